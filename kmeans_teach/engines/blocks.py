@@ -1,0 +1,128 @@
+"""The default engine: the arithmetic of steps.py in NumPy, a block of rows at a time."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import steps
+from ..points import row_blocks
+from ..starts import squared_distances_to
+from ..steps import Centroids, Labels, Points
+
+
+def nearest_centroids(points: Points, centroids: Centroids) -> Labels:
+    """Give the result of steps.assign without a table of all the distances."""
+    if len(points) <= 512:
+        return steps.assign(points, centroids)
+    labels = np.empty(len(points), dtype=np.intp)
+    k = len(centroids)
+    countdown = np.arange(k, 0, -1, dtype=np.min_scalar_type(k))[:, np.newaxis]
+    for rows in row_blocks(len(points), k):
+        table = steps.squared_distances(points[rows], centroids)
+        # Equal to table.argmin(axis=0), which is several times slower on a wide table.
+        labels[rows] = k - ((table == table.min(axis=0)) * countdown).max(axis=0)
+    return labels
+
+
+def own_distances(points: Points, labels: Labels, centroids: Centroids) -> Iterator[Points]:
+    """Yield each point's squared distance to its own centroid, a block at a time."""
+    for rows in row_blocks(len(points), 4):
+        own = labels[rows]
+        distances = np.zeros(len(own))
+        for column, coordinates in zip(points[rows].T, centroids.T):
+            distances += (column - coordinates[own]) ** 2
+        yield distances
+
+
+def cluster_sums(points: Points, labels: Labels, n_cluster: int) -> NDArray[np.float64]:
+    sums = np.empty((n_cluster, points.shape[1]))
+    for position in range(points.shape[1]):
+        sums[:, position] = np.bincount(labels, points[:, position], n_cluster)
+    return sums
+
+
+def means_or_stay(sums: Centroids, sizes: NDArray[np.intp], centroids: Centroids) -> Centroids:
+    counts = sizes[:, np.newaxis]
+    if np.count_nonzero(sizes) == len(sizes):
+        return sums / counts
+    return np.divide(sums, counts, out=centroids.copy(), where=counts > 0)
+
+
+def distances_for_reseed(
+    points: Points, labels: Labels, centroids: Centroids, seeds: list[Points]
+) -> Points:
+    """Measure to the own centroid or a nearer seed, so that no two seeds land on one spot."""
+    distances = np.concatenate(list(own_distances(points, labels, centroids)))
+    for seed in seeds:
+        np.minimum(distances, squared_distances_to(points, seed), out=distances)
+    return distances
+
+
+class InMemoryGrouping:
+    """A grouping of points that fit in memory. Subclasses say where the labels come from."""
+
+    points: Points
+    centroids: Centroids
+    sizes: NDArray[np.intp]
+
+    @property
+    def labels(self) -> Labels:
+        raise NotImplementedError
+
+    def means(self) -> Centroids:
+        sums = cluster_sums(self.points, self.labels, len(self.centroids))
+        return means_or_stay(sums, self.sizes, self.centroids)
+
+    def inertia(self, centroids: Centroids) -> float:
+        blocks = own_distances(self.points, self.labels, centroids)
+        return float(sum(block.sum() for block in blocks))
+
+    def farthest_point(self, centroids: Centroids, seeds: list[Points]) -> Points:
+        distances = distances_for_reseed(self.points, self.labels, centroids, seeds)
+        return self.points[distances.argmax()]
+
+
+class GivenGrouping(InMemoryGrouping):
+    """The labels that a supplied assign returned, right or wrong. They have to be stored."""
+
+    def __init__(self, points: Points, centroids: Centroids, labels: Labels) -> None:
+        self.points, self.centroids = points, centroids
+        in_range = (labels >= 0) & (labels < len(centroids))
+        self.strays = labels[~in_range]
+        self.sizes = np.bincount(labels[in_range], minlength=len(centroids))
+        self._labels = labels
+
+    @property
+    def labels(self) -> Labels:
+        return self._labels
+
+    def inertia(self, centroids: Centroids) -> float:
+        return np.nan if len(self.strays) else super().inertia(centroids)
+
+
+class NearestGrouping(InMemoryGrouping):
+    """Each point with its nearest centroid. The engine works the labels out again on demand."""
+
+    def __init__(self, engine: "NumpyEngine", centroids: Centroids) -> None:
+        self.engine, self.points, self.centroids = engine, engine.points, centroids
+        self.sizes = np.bincount(self.labels, minlength=len(centroids))
+
+    @property
+    def labels(self) -> Labels:
+        return self.engine.labels(self.centroids)
+
+
+class NumpyEngine:
+    def __init__(self, points: Points) -> None:
+        self.points = points
+        self._latest: tuple[Centroids, Labels] | None = None
+
+    def assign(self, centroids: Centroids) -> NearestGrouping:
+        return NearestGrouping(self, centroids)
+
+    def labels(self, centroids: Centroids) -> Labels:
+        """Only the latest labels are kept, so memory does not grow with the rounds."""
+        if self._latest is None or self._latest[0] is not centroids:
+            self._latest = centroids, nearest_centroids(self.points, centroids)
+        return self._latest[1]

@@ -1,0 +1,75 @@
+"""Comparing two labellings whose cluster names need not match."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.optimize import linear_sum_assignment
+
+from ..steps import Labels
+
+MOST_CELLS = 25_000_000
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Agreement:
+    """How many points two labellings agree on, under the best one-to-one renaming."""
+
+    matched: int
+    total: int
+    table: pd.DataFrame  # points for each pair: a row for each label, a column for each other
+    renaming: dict[Hashable, Hashable]  # from a label to the other label that it stands for
+    agrees: np.ndarray  # True or False for each point
+
+    def __repr__(self) -> str:
+        return f"{self.matched:,} of {self.total:,} points agree"
+
+    def _repr_html_(self) -> str:
+        from ..views.summaries import table_html
+
+        return table_html(f"{self!r} once the names are matched.", self.table)
+
+
+def agreement(labels: Any, other: Any) -> Agreement:
+    """Count the points on which two labellings agree, whatever each calls its groups."""
+    codes, names = encode(labels, "labels")
+    other_codes, other_names = encode(other, "other")
+    if len(codes) != len(other_codes):
+        raise ValueError(
+            f"One labelling has {len(codes)} labels and the other {len(other_codes)}. "
+            "Each needs one label for every point, in the same order."
+        )
+    if len(names) * len(other_names) > MOST_CELLS:
+        raise ValueError(
+            f"The labellings have {len(names):,} and {len(other_names):,} different values, too "
+            f"many to match (the limit is {MOST_CELLS:,} pairs). Pass groups, not measurements."
+        )
+    counts = np.zeros((len(names), len(other_names)), dtype=int)
+    np.add.at(counts, (codes, other_codes), 1)
+    rows, columns = linear_sum_assignment(counts, maximize=True)
+    partner = np.full(len(names), -1)
+    partner[rows] = columns
+    return Agreement(
+        matched=int(counts[rows, columns].sum()),
+        total=len(codes),
+        table=pd.DataFrame(counts, names, other_names),
+        renaming=dict(zip(names[rows].tolist(), other_names[columns].tolist())),
+        agrees=partner[codes] == other_codes,
+    )
+
+
+def encode(labels: Any, name: str) -> tuple[Labels, pd.Index]:
+    """Number labels of any type from 0, in sorted order. Missing labels form a group."""
+    if not pd.api.types.is_list_like(labels, allow_sets=False) or getattr(labels, "ndim", 1) != 1:
+        raise TypeError(
+            f"{name} must be one flat list or column with a label for each point, "
+            'such as run.labels or flowers["species"].'
+        )
+    codes, names = pd.factorize(pd.Series(labels), use_na_sentinel=False)
+    try:
+        order = names.argsort()
+    except TypeError:  # labels of mixed types have no order
+        return codes, names
+    return np.argsort(order)[codes], names[order]

@@ -1,0 +1,62 @@
+"""GIFs: the one moving format that JupyterLab and GitHub both show with nothing installed."""
+
+import base64
+import io
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import matplotlib.pyplot as plt
+from matplotlib.animation import Animation
+from PIL import Image, ImageSequence
+
+from .summaries import render
+
+
+@dataclass(frozen=True, repr=False)
+class Gif:
+    """A finished GIF that displays in a notebook."""
+
+    content: bytes
+    description: str
+
+    def save(self, path: str | Path) -> None:
+        Path(path).write_bytes(self.content)
+
+    def __repr__(self) -> str:
+        return f"<GIF: {self.description}>"
+
+    def _repr_html_(self) -> str:
+        # nbconvert, and so GitHub, drops an output of type image/gif but keeps one in HTML.
+        encoded = base64.b64encode(self.content).decode("ascii")
+        return render("gif.html", encoded=encoded, description=self.description)
+
+
+def as_gif(animation: Animation, description: str = "an animation") -> Gif:
+    """Turn any matplotlib animation into a GIF that displays, and close its figure."""
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "animation.gif")
+        animation.save(path, writer="pillow")
+        with Image.open(path) as saved:
+            frames = ImageSequence.all_frames(saved, lambda frame: frame.convert("RGB"))
+    plt.close(animation._fig)  # type: ignore[attr-defined]
+    durations = [frame.info["duration"] for frame in frames]
+    return Gif(encode_gif(frames, durations, [frames[0], frames[-1]]), description)
+
+
+def encode_gif(
+    frames: Iterable[Image.Image], milliseconds: list[int], typical: list[Image.Image]
+) -> bytes:
+    """Encode with one palette, taken from typical frames, so that only changes are stored."""
+    width, height = typical[0].size
+    swatch = Image.new("RGB", (width, height * len(typical)))
+    for position, frame in enumerate(typical):
+        swatch.paste(frame, (0, height * position))
+    palette = swatch.quantize(128, Image.Quantize.MAXCOVERAGE, kmeans=1)
+    indexed = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    file = io.BytesIO()
+    next(indexed).save(
+        file, "GIF", save_all=True, append_images=indexed, duration=milliseconds, loop=0
+    )
+    return file.getvalue()

@@ -1,0 +1,104 @@
+"""Points, centroids and trails on a matplotlib Axes. Stills draw it once; animations update it."""
+
+import textwrap
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+
+from ..steps import Labels, Points
+from . import theme
+from .fonts import make_legible
+from .projection import Projection
+
+MOST_IN_LEGEND = 12
+# A centroid that flies off farther than this many widths of the data is left out of the picture.
+FARTHEST_SHOWN = 12
+
+
+class Stage:
+    def __init__(self, ax: Axes, points: Points, n_cluster: int) -> None:
+        self.ax, self.points = ax, points
+        style = theme.point_style(len(points))
+        self.unassigned = ax.scatter([], [], color=theme.UNASSIGNED, **style)
+        self.clusters, self.trails, self.centroids = [], [], []
+        for cluster in range(n_cluster):
+            colour, marker = theme.colour(cluster), theme.marker(cluster)
+            self.clusters.append(ax.scatter([], [], color=colour, marker=marker, **style))
+            self.trails += ax.plot([], [], color=theme.INK, lw=1.1, marker=".", ms=4, zorder=3)
+            self.centroids.append(
+                ax.scatter([], [], 170, colour, marker=marker, ec=theme.INK, lw=1.8, zorder=4)
+            )
+        self.rings = ax.scatter([], [], style["s"] * 3.2, fc="none", ec=theme.INK, lw=0.8)
+
+    @property
+    def artists(self) -> list[Artist]:
+        """Everything that can change, from back to front."""
+        return [self.unassigned, *self.clusters, self.rings, *self.trails, *self.centroids]
+
+    def show_points(self, labels: Labels, ringed: np.ndarray | None = None) -> None:
+        self.unassigned.set_offsets(self.points[(labels < 0) | (labels >= len(self.clusters))])
+        for cluster, dots in enumerate(self.clusters):
+            dots.set_offsets(self.points[labels == cluster])
+        self.rings.set_offsets(self.points[:0] if ringed is None else self.points[ringed])
+
+    def show_centroids(self, paths: Points) -> None:
+        """Draw each centroid at the end of its path. paths has shape (steps, clusters, 2)."""
+        for path, trail, centroid in zip(paths.swapaxes(0, 1), self.trails, self.centroids):
+            trail.set_data(*path.T)
+            centroid.set_offsets(path[-1:])
+
+    def frame_axes(self, projection: Projection, paths: Points, note: str = "") -> None:
+        """Name the axes and fit them to the points and the paths, with one scale for both."""
+        ax, visited = self.ax, paths.reshape(-1, 2)
+        reach = FARTHEST_SHOWN * (np.ptp(self.points, axis=0).max() or np.inf)
+        ax.update_datalim(self.points)
+        ax.update_datalim(visited[(np.abs(visited - self.points[0]) < reach).all(axis=1)])
+        ax.margins(0.07)
+        ax.autoscale_view()
+        ax.set_xlabel(projection.x_name)
+        ax.xaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
+        ax.spines[["top", "right"]].set_visible(False)
+        ax.grid(False)
+        if projection.y_name is None:
+            ax.set(yticks=[], ylim=(-2.5, 2.5))
+            ax.spines["left"].set_visible(False)
+        else:
+            ax.set_ylabel(projection.y_name)
+            ax.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+            ax.set_aspect("equal", adjustable="datalim")
+        if note:
+            ax.annotate(
+                textwrap.fill(note, 88),
+                (0, 0),
+                (0, -6),
+                xycoords=("axes fraction", ax.xaxis.label),
+                textcoords="offset points",
+                va="top",
+                size=8.5,
+                color=theme.SOFT_INK,
+            )
+        make_legible([ax.xaxis.label, ax.yaxis.label])
+
+    def add_legend(self, names: dict[int, str], below: bool = False) -> None:
+        if not 0 < len(names) <= MOST_IN_LEGEND:
+            return
+        handles = [
+            Line2D([], [], color=theme.colour(cluster), marker=theme.marker(cluster), ls="")
+            for cluster in names
+        ]
+        legend = self.ax.legend(
+            handles,
+            [""] * len(names),
+            loc="upper center" if below else "upper left",
+            bbox_to_anchor=(0.5, -0.17) if below else (1, 1),
+            ncols=3 if below else 1,
+            handletextpad=0.1,
+            columnspacing=0.8,
+        )
+        # Set afterwards, because legend() skips a name that starts with an underscore.
+        for text, name in zip(legend.get_texts(), names.values()):
+            text.set_text(name)
+        make_legible(legend.get_texts())

@@ -1,0 +1,130 @@
+"""Still pictures: one step of a run, a run beside known classes, or any points and centroids."""
+
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.axes import Axes
+
+from ..arguments import whole_number
+from ..points import as_data, with_columns_of
+from ..quality.matching import agreement, encode
+from ..run import Run
+from . import captions, theme
+from .fonts import make_legible
+from .projection import project, sample_note, sample_rows
+from .scene import Scene
+from .stage import Stage
+
+MOST_GROUPS = 500
+
+
+def plot(run: Run, step: int = -1, ax: Axes | None = None) -> Axes:
+    """Draw run.history[step], with the path that each centroid took to get there."""
+    scene, n_steps = Scene(run), len(run.history)
+    if whole_number(step, "step", -n_steps) >= n_steps:
+        raise ValueError(f"step is {step}. This run has steps 0 to {n_steps - 1}; -1 is the last.")
+    index = step % n_steps
+    [frame] = scene.frames(index, index + 1)
+    with theme.themed():
+        stage = Stage(ax or _new_axes(), scene.points, len(run.centroids))
+        stage.show_points(frame.labels, frame.changed)
+        stage.show_centroids(scene.paths[: index + 1])
+        stage.frame_axes(scene.projection, scene.paths[: index + 1], scene.note)
+        is_result = index == n_steps - 1 and not run.fault
+        stage.ax.set_title(captions.ending(run) if is_result else frame.caption)
+        if ax is None:
+            stage.add_legend(_cluster_names(len(run.centroids)))
+    return stage.ax
+
+
+def compare(run: Run, labels: Any) -> tuple[Axes, Axes]:
+    """Draw the clusters beside known classes, in matching colours, and ring the disagreements."""
+    scene, n_cluster = Scene(run), len(run.centroids)
+    match = agreement(run.labels, labels)
+    codes, classes = _groups(labels)
+    # A class looks like the cluster that it was matched with, or else like no cluster.
+    looks = np.full(len(classes), -1)
+    looks[codes[match.agrees]] = run.labels[match.agrees]
+    looks[looks < 0] = n_cluster + np.arange((looks < 0).sum())
+    differs = ~match.agrees[scene.rows]
+    with theme.themed():
+        figure, axes = plt.subplots(1, 2, figsize=(9.6, 4.4), layout="constrained")
+        left = Stage(axes[0], scene.points, n_cluster)
+        left.show_points(run.labels[scene.rows], differs)
+        left.show_centroids(scene.paths[-1:])
+        left.add_legend(_cluster_names(n_cluster), below=True)
+        left.ax.set_title("Clusters found by k-means")
+        right = Stage(axes[1], scene.points, looks.max() + 1)
+        right.show_points(looks[codes[scene.rows]], differs)
+        right.add_legend(dict(zip(looks, classes)), below=True)
+        right.ax.set_title(f"Known classes: {match!r}")
+        for stage in left, right:
+            stage.frame_axes(scene.projection, scene.paths[-1:])
+        rings = "Rings mark the points on which the two sides disagree." * bool(differs.any())
+        figure.supxlabel(f"{rings} {scene.note}".strip(), size=8.5, color=theme.SOFT_INK, wrap=True)
+    return left.ax, right.ax
+
+
+def scatter(
+    points: Any,
+    labels: Any = None,
+    centroids: Any = None,
+    *,
+    title: str = "",
+    names: Any = None,
+    ringed: Any = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw points, with their labels and centroids if you have them. No Run is needed.
+
+    names   the names of the columns, for points that have none
+    ringed  True for each point to draw a ring round
+    """
+    data = as_data(points, "points")
+    n_points, n_columns = data.points.shape
+    rows = sample_rows(n_points)
+    projection = project(data.points[rows], data.columns if names is None else list(names))
+    centres = np.empty((0, n_columns))
+    if centroids is not None:
+        centres = with_columns_of(data, centroids, "centroids")
+    looks, legend = np.full(n_points, -1), _cluster_names(len(centres))
+    if labels is not None:
+        codes, groups = _groups(labels)
+        if len(codes) != n_points:
+            raise ValueError(f"There are {len(codes)} labels for {n_points} points. Give one each.")
+        numbered = all(group.isdecimal() and int(group) < MOST_GROUPS for group in groups)
+        look_of = np.array(groups, dtype=int) if numbered else np.arange(len(groups))
+        looks = look_of[codes]
+        if not (numbered and len(centres)):
+            legend = dict(zip(look_of, groups))
+    paths = projection(centres)[np.newaxis]
+    with theme.themed():
+        placed = projection.spread(data.points[rows])
+        stage = Stage(ax or _new_axes(), placed, max(len(centres), looks.max() + 1))
+        stage.show_points(looks[rows], None if ringed is None else np.asarray(ringed, bool)[rows])
+        stage.show_centroids(paths)
+        note = f"{projection.note} {sample_note(len(rows), n_points)}".strip()
+        stage.frame_axes(projection, paths, note)
+        make_legible([stage.ax.set_title(title)])
+        if ax is None:
+            stage.add_legend(legend)
+    return stage.ax
+
+
+def _groups(labels: Any) -> tuple[np.ndarray, list[str]]:
+    codes, groups = encode(labels, "labels")
+    if len(groups) > MOST_GROUPS:
+        raise ValueError(
+            f"labels has {len(groups):,} different values, and a picture can show {MOST_GROUPS}. "
+            "Pass groups, not measurements."
+        )
+    return codes, [f"{group:g}" if isinstance(group, float) else str(group) for group in groups]
+
+
+def _new_axes() -> Axes:
+    return plt.subplots(layout="constrained")[1]
+
+
+def _cluster_names(n_cluster: int) -> dict[int, str]:
+    return {cluster: f"cluster {cluster}" for cluster in range(n_cluster)}

@@ -1,0 +1,37 @@
+"""Results as small pieces of HTML. Jinja escapes whatever users wrote."""
+
+from typing import Any
+
+import pandas as pd
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from ..run import Run, format_number
+from . import captions
+
+MOST_ROWS, MOST_COLUMNS = 50, 16
+
+_templates = Environment(
+    loader=PackageLoader(__package__),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_templates.filters["cell"] = lambda value: (
+    format_number(value) if isinstance(value, float) else value
+)
+
+
+def render(template: str, **values: Any) -> str:
+    return _templates.get_template(template).render(values)
+
+
+def table_html(heading: str, table: pd.DataFrame) -> str:
+    shown = table.iloc[:MOST_ROWS, :MOST_COLUMNS]
+    return render("table.html", heading=heading, table=shown, full_shape=table.shape)
+
+
+def run_html(run: Run) -> str:
+    table = pd.DataFrame(run.centroids, columns=run.columns).rename_axis("cluster")
+    table.insert(0, "points", run.sizes, allow_duplicates=True)
+    return table_html(run.fault or f"{captions.ending(run)}. The centroids:", table)

@@ -1,0 +1,74 @@
+"""One look for every picture."""
+
+from typing import Any
+
+import matplotlib as mpl
+from cycler import cycler
+
+# From Okabe and Ito's and Paul Tol's palettes, which stay distinct with colour blindness.
+COLOURS = [
+    "#0072B2",
+    "#E69F00",
+    "#009E73",
+    "#CC79A7",
+    "#56B4E9",
+    "#D55E00",
+    "#7060C0",
+    "#999933",
+    "#A83A6B",
+    "#44AA99",
+]
+# Ten colours and seven shapes make seventy different pairs.
+MARKERS = ["o", "s", "^", "D", "v", "P", "X"]
+INK, SOFT_INK, UNASSIGNED, FAINT = "#22272e", "#57606a", "#8c959f", "#d0d7de"
+
+STYLE: dict[Any, Any] = {
+    "figure.figsize": (6.4, 4.2),
+    "figure.dpi": 100,
+    "figure.facecolor": "white",
+    "axes.facecolor": "white",
+    "axes.grid": False,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": UNASSIGNED,
+    "axes.labelcolor": SOFT_INK,
+    "axes.titlesize": 11.5,
+    "axes.titlepad": 10,
+    "axes.prop_cycle": cycler(color=COLOURS),
+    "text.color": INK,
+    "xtick.color": UNASSIGNED,
+    "ytick.color": UNASSIGNED,
+    "xtick.labelcolor": SOFT_INK,
+    "ytick.labelcolor": SOFT_INK,
+    "xtick.labelsize": 9,
+    "ytick.labelsize": 9,
+    "legend.frameon": False,
+    "legend.fontsize": 9,
+}
+
+
+def use_theme() -> None:
+    """Give your own matplotlib and seaborn plots the look of the course."""
+    mpl.rcParams.update(STYLE)
+
+
+def themed() -> Any:
+    """Apply the theme inside a `with` block. Column names are text there, never formulas."""
+    settings: dict[Any, Any] = {**STYLE, "text.parse_math": False}
+    return mpl.rc_context(settings)
+
+
+def colour(cluster: int) -> str:
+    return COLOURS[cluster % len(COLOURS)]
+
+
+def marker(cluster: int) -> str:
+    return MARKERS[cluster % len(MARKERS)]
+
+
+def point_style(n_points: int) -> dict[str, Any]:
+    """Make points smaller and more see-through as they get more."""
+    for most, area, alpha in [(20, 60, 0.9), (400, 24, 0.7), (3000, 10, 0.55)]:
+        if n_points <= most:
+            return {"s": area, "alpha": alpha, "linewidths": 0}
+    return {"s": 5, "alpha": 0.4, "linewidths": 0}
