@@ -1,6 +1,5 @@
 """Opening JupyterLab on a folder of lessons."""
 
-import os
 from pathlib import Path
 from typing import Any
 
@@ -32,15 +31,21 @@ def split_folder(arguments: list[str]) -> tuple[str | None, list[str]]:
 
 def open_lab(folder: Path, options: list[str]) -> None:
     """Serve the folder on this computer alone, behind JupyterLab's own token, until stopped."""
-    from traitlets.config import Config
+    defaults = {
+        "ServerApp.root_dir": folder.resolve(),
+        "ServerApp.ip": "127.0.0.1",
+        "ServerApp.allow_root": True,
+        "LabApp.default_url": f"/lab/tree/{lesson_paths()[0].name}",
+        # These three would otherwise reach for the network.
+        "LabApp.news_url": None,
+        "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
+        "LabApp.extension_manager": "readonly",
+    }
+    # JupyterLab refuses a setting that is given twice.
+    given = {_setting(option) for option in options if option.startswith("--")}
+    ours = [f"--{name}={value}" for name, value in defaults.items() if _setting(name) not in given]
+    lab_application().launch_instance(argv=[*ours, *options])
 
-    settings = Config()
-    settings.ServerApp.root_dir = str(folder.resolve())
-    settings.ServerApp.ip = "127.0.0.1"
-    settings.ServerApp.allow_root = hasattr(os, "geteuid") and os.geteuid() == 0
-    settings.LabApp.default_url = f"/lab/tree/{lesson_paths()[0].name}"
-    # These three would otherwise reach for the network.
-    settings.LabApp.news_url = None
-    settings.LabApp.check_for_updates_class = "jupyterlab.NeverCheckForUpdate"
-    settings.LabApp.extension_manager = "readonly"
-    lab_application().launch_instance(argv=options, config=settings)
+
+def _setting(option: str) -> str:
+    return option.split("=")[0].split(".")[-1].strip("-").replace("-", "_")

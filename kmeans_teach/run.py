@@ -117,7 +117,7 @@ class Run:
     def __repr__(self) -> str:
         ending = "converged after" if self.converged else "not converged after"
         return (
-            f"Run({len(self.points):,} points in {len(self.centroids)} clusters, "
+            f"Run({len(self.points):,} points, k = {len(self.centroids)}, "
             f"inertia {format_number(self.inertia)}, "
             f"{ending} {self.n_iter} round{'s' * (self.n_iter != 1)})"
         )

@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import matplotlib.pyplot as plt
+import numpy as np
 from matplotlib.animation import Animation
 from PIL import Image, ImageSequence
 
@@ -54,6 +55,10 @@ def encode_gif(
     for position, frame in enumerate(typical):
         swatch.paste(frame, (0, height * position))
     palette = swatch.quantize(128, Image.Quantize.MAXCOVERAGE, kmeans=1)
+    # Pillow's lookup is approximate: with near-whites to choose from, it greys the background.
+    colours = np.reshape(palette.getpalette() or [], (-1, 3))
+    colours[colours.min(axis=1) > 243] = 255
+    palette.putpalette(colours.ravel().tolist())
     indexed = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     file = io.BytesIO()
     next(indexed).save(

@@ -58,8 +58,9 @@ class Stage:
         ax.update_datalim(visited[(np.abs(visited - self.points[0]) < reach).all(axis=1)])
         ax.margins(0.07)
         ax.autoscale_view()
+        n_ticks = 12 if len(self.points) <= 12 else 7  # a few points are read off one by one
         ax.set_xlabel(projection.x_name)
-        ax.xaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
+        ax.xaxis.set_major_locator(MaxNLocator(n_ticks, steps=[1, 2, 5, 10]))
         ax.spines[["top", "right"]].set_visible(False)
         ax.grid(False)
         if projection.y_name is None:
@@ -67,7 +68,7 @@ class Stage:
             ax.spines["left"].set_visible(False)
         else:
             ax.set_ylabel(projection.y_name)
-            ax.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+            ax.yaxis.set_major_locator(MaxNLocator(n_ticks, steps=[1, 2, 5, 10]))
             ax.set_aspect("equal", adjustable="datalim")
         if note:
             ax.annotate(

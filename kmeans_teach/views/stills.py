@@ -1,5 +1,6 @@
 """Still pictures: one step of a run, a run beside known classes, or any points and centroids."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -73,12 +74,14 @@ def scatter(
     *,
     title: str = "",
     names: Any = None,
+    tags: Iterable[str] = (),
     ringed: Any = None,
     ax: Axes | None = None,
 ) -> Axes:
     """Draw points, with their labels and centroids if you have them. No Run is needed.
 
     names   the names of the columns, for points that have none
+    tags    a short text to write beside each point
     ringed  True for each point to draw a ring round
     """
     data = as_data(points, "points")
@@ -106,7 +109,11 @@ def scatter(
         stage.show_centroids(paths)
         note = f"{projection.note} {sample_note(len(rows), n_points)}".strip()
         stage.frame_axes(projection, paths, note)
-        make_legible([stage.ax.set_title(title)])
+        texts = [
+            stage.ax.annotate(tag, point, (9, 6), textcoords="offset points")
+            for tag, point in zip(tags, placed)
+        ]
+        make_legible([stage.ax.set_title(title), *texts])
         if ax is None:
             stage.add_legend(legend)
     return stage.ax

@@ -1,5 +1,7 @@
 """One look for every picture."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import matplotlib as mpl
@@ -52,10 +54,18 @@ def use_theme() -> None:
     mpl.rcParams.update(STYLE)
 
 
-def themed() -> Any:
+@contextmanager
+def themed() -> Iterator[None]:
     """Apply the theme inside a `with` block. Column names are text there, never formulas."""
     settings: dict[Any, Any] = {**STYLE, "text.parse_math": False}
-    return mpl.rc_context(settings)
+    # Not rc_context: a notebook switches its display on at the first figure, and rc_context
+    # would undo that along with the theme.
+    before = {key: mpl.rcParams[key] for key in settings}
+    mpl.rcParams.update(settings)
+    try:
+        yield
+    finally:
+        mpl.rcParams.update(before)
 
 
 def colour(cluster: int) -> str:

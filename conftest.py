@@ -1,0 +1,11 @@
+"""Settings shared by the tests and by nbval's run of the lessons."""
+
+import os
+from pathlib import Path
+
+# A progress bar is a timing: it appears only on a slow day, so nbval could not compare it.
+os.environ["TQDM_DISABLE"] = "1"
+
+
+def pytest_configure(config):
+    config.option.nbval_sanitize_with = str(Path(__file__).parent / "tests" / "nbval.cfg")

@@ -1,0 +1,65 @@
+"""The lessons in a real JupyterLab."""
+
+import urllib.error
+
+import pytest
+from playwright.sync_api import expect
+
+from kmeans_teach.lab import split_folder
+
+
+def test_the_server_is_local_and_needs_its_token(lab):
+    assert lab.info["hostname"] == "127.0.0.1"
+    assert b"01_warm_up" in lab.request("api/contents").read()
+    with pytest.raises(urllib.error.HTTPError, match="403"):
+        lab.request("api/contents", token=False)
+
+
+@pytest.mark.parametrize(
+    "lesson, controls",
+    [
+        ("02_iris.ipynb", ["n_cluster", "max_iter"]),
+        ("03_broadcasting.ipynb", ["n_cluster", "seed", "max_iter"]),
+    ],
+)
+def test_each_slider_changes_the_one_picture(lab, page, lesson, controls):
+    lab.run_all(page, lesson)
+    widget = page.locator(".widget-interact")
+    picture = widget.locator("img")
+    expect(picture).to_have_count(1, timeout=30_000)
+    for name in controls:
+        before = picture.get_attribute("src")
+        slider = widget.locator(".widget-slider", has_text=name).get_by_role("slider")
+        slider.press("Home")
+        expect(picture).not_to_have_attribute("src", before, timeout=30_000)
+        expect(picture).to_have_count(1)
+    if lesson.startswith("02"):
+        widget.get_by_role("checkbox").check()
+        expect(widget).to_contain_text("round  1: sizes", timeout=30_000)
+    assert lab.ask(page, "plt.get_fignums()") == "[]"
+    assert page.locator("img[src^='data:image/gif']").evaluate("image => image.naturalWidth") > 400
+    expect(page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
+
+
+def test_an_exception_behind_a_slider_is_shown(lab, page):
+    lab.run_cells(
+        page,
+        "failing.ipynb",
+        "import kmeans_teach as kt\nfrom ipywidgets import interact",
+        "interact(lambda k=2: kt.kmeans([1, 2, 3], k), k=(2, 4));",
+    )
+    page.locator(".widget-interact").get_by_role("slider").press("End")
+    expect(page.locator(".widget-interact")).to_contain_text("only 3 distinct", timeout=30_000)
+
+
+@pytest.mark.parametrize(
+    "arguments, folder",
+    [
+        (["--port", "9000"], None),
+        (["here", "--port", "9000"], "here"),
+        (["--no-browser", "here"], "here"),
+        (["--port=9000", "here"], "here"),
+    ],
+)
+def test_the_folder_is_told_from_an_options_value(arguments, folder):
+    assert split_folder(arguments) == (folder, [word for word in arguments if word != folder])
