@@ -15,6 +15,8 @@ from .supplied import StepError as StepError
 from .supplied import StepWarning as StepWarning
 from .views.animation import animate as animate
 from .views.gif import as_gif as as_gif
+from .views.player.explorer import explore as explore
+from .views.player.page import save_html as save_html
 from .views.stills import compare as compare
 from .views.stills import plot as plot
 from .views.stills import scatter as scatter

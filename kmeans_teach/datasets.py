@@ -23,4 +23,42 @@ def two_clouds(n: int = 2000, random_state: RandomState = 0) -> pd.DataFrame:
     centres, spreads = np.array([[0.0, 0.0], [3.0, 1.0]]), np.array([[0.9], [0.5]])
     source = rng.integers(2, size=n)
     points = rng.normal(centres[source], spreads[source])
+    return _table(points, source)
+
+
+def blobs(n: int = 600, n_blobs: int = 6, random_state: RandomState = 0) -> pd.DataFrame:
+    """Draw round clouds of spread 1, well apart: the data that k-means is made for."""
+    n, rng = whole_number(n, "n"), generator(random_state)
+    blob = np.arange(whole_number(n_blobs, "n_blobs"))
+    grid = np.column_stack(np.divmod(blob, np.ceil(np.sqrt(n_blobs))))[:, ::-1]
+    centres = 10 * grid + rng.uniform(-1.8, 1.8, grid.shape)
+    source = np.arange(n) % n_blobs
+    return _table(rng.normal(centres[source]), source)
+
+
+def rings(n: int = 600, random_state: RandomState = 0) -> pd.DataFrame:
+    """Draw one ring inside another."""
+    n, rng = whole_number(n, "n"), generator(random_state)
+    source = (np.arange(n) % 3 > 0).astype(int)
+    radius, angle = rng.normal(1 + 2 * source, 0.13), rng.uniform(0, 2 * np.pi, n)
+    return _table(np.column_stack([radius * np.cos(angle), radius * np.sin(angle)]), source)
+
+
+def stretched(n: int = 600, random_state: RandomState = 0) -> pd.DataFrame:
+    """Draw three long, thin clouds that lie side by side."""
+    n, rng = whole_number(n, "n"), generator(random_state)
+    source = np.arange(n) % 3
+    along, across = rng.normal(0, 2.5, n), rng.normal(2 * source, 0.22)
+    return _table(np.column_stack([0.9 * along - 0.4 * across, 0.4 * along + 0.9 * across]), source)
+
+
+def unequal_spreads(n: int = 600, random_state: RandomState = 0) -> pd.DataFrame:
+    """Draw a wide cloud between two tight ones."""
+    n, rng = whole_number(n, "n"), generator(random_state)
+    centres, spreads = np.array([[-4.5, 0], [0, 0], [4.5, 0]]), np.array([[0.3], [1.7], [0.3]])
+    source = np.array([0, 1, 1, 2])[np.arange(n) % 4]
+    return _table(rng.normal(centres[source], spreads[source]), source)
+
+
+def _table(points: np.ndarray, source: np.ndarray) -> pd.DataFrame:
     return pd.DataFrame(points, columns=["x", "y"]).assign(source=source)

@@ -31,7 +31,7 @@ def as_data(data: Any, name: str = "data") -> Data:
     if isinstance(data, Data):
         return data
     if isinstance(data, pd.Series):
-        data = data.to_frame("x0" if data.name is None else data.name)
+        data = data.to_frame("x" if data.name is None else data.name)
     table = data if isinstance(data, pd.DataFrame) else _as_array(data, name)
     if table.shape[0] == 0:
         raise ValueError(f"{name} has no rows. Check that no filter or dropna() removed them all.")
@@ -40,8 +40,7 @@ def as_data(data: Any, name: str = "data") -> Data:
     if isinstance(table, pd.DataFrame):
         checked = Data(_frame_as_floats(table, name), list(table.columns), table.index)
     else:
-        columns: list[Hashable] = [f"x{position}" for position in range(table.shape[1])]
-        checked = Data(_array_as_floats(table, name), columns)
+        checked = Data(_array_as_floats(table, name), _default_names(table.shape[1]))
     _check_values(checked, name)
     checked.points.flags.writeable = False
     return checked
@@ -71,6 +70,12 @@ def row_blocks(n_rows: int, floats_per_row: int) -> Iterator[slice]:
     """Cut the rows into blocks whose working arrays stay in the processor's cache."""
     size = max(512, 80_000 // floats_per_row)
     return (slice(start, start + size) for start in range(0, n_rows, size))
+
+
+def _default_names(n_columns: int) -> list[Hashable]:
+    if n_columns <= 3:
+        return list("xyz"[:n_columns])
+    return [f"x{position}" for position in range(n_columns)]
 
 
 def _as_array(data: Any, name: str) -> np.ndarray:

@@ -96,6 +96,11 @@ class Run:
     def columns(self) -> list[Hashable]:
         return list(self.data.columns)
 
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The keyword arguments that make kmeans take the same steps."""
+        return {**self.steps._asdict(), "tol": self.tol}
+
     @cached_property
     def sizes(self) -> Labels:
         """The number of points in each cluster."""

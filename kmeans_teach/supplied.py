@@ -1,8 +1,11 @@
 """Calling a student's step: it gets copies, and its result is read but never repaired."""
 
 import inspect
+import sysconfig
+import traceback
 from collections.abc import Callable
 from numbers import Integral
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -41,6 +44,21 @@ def call(step: str, function: StepFunction, *arguments: Any) -> Any:
             function, arguments[:2], "tol", arguments[2], only_if_required=arguments[2] == 0
         )
     return function(*arguments)
+
+
+def own_lines(error: BaseException) -> str:
+    """Quote the lines of the student's code that led to an exception, without a library's."""
+    frames = [
+        frame
+        for frame in traceback.extract_tb(error.__traceback__)
+        if not Path(frame.filename).is_relative_to(Path(__file__).parent)
+        and not {"site-packages", "dist-packages"} & set(Path(frame.filename).parts)
+        and not Path(frame.filename).is_relative_to(sysconfig.get_path("stdlib"))
+    ]
+    return "\n".join(
+        f"In {frame.name}, line {frame.lineno}" + f":  {frame.line}" * bool(frame.line)
+        for frame in frames[-3:]
+    )
 
 
 def copies(arguments: tuple[Any, ...]) -> list[Any]:

@@ -69,6 +69,7 @@ def page(browser):
         route.abort()
 
     context.route(lambda url: not url.startswith(("http://127.0.0.1", "file:")), refuse)
+    context.set_default_timeout(30_000)
     yield context.new_page()
     context.close()
     assert outside == []

@@ -12,8 +12,7 @@ import nbformat
 from nbclient import NotebookClient
 
 from kmeans_teach.course import lesson_paths
-
-LIVE_WIDGET = "application/vnd.jupyter.widget-view+json"
+from kmeans_teach.views.player.explorer import LIVE_WIDGET
 
 
 def run_lesson(path: Path) -> None:

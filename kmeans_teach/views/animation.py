@@ -43,8 +43,8 @@ class RunAnimation(FuncAnimation):
             self.figure = Figure(figsize=(8.4, 4.0), layout="constrained")
             self.canvas = FigureCanvasAgg(self.figure)
             main, side = self.figure.subplots(1, 2, width_ratios=[2.5, 1])
-            self.stage = Stage(main, scene.points, len(scene.run.centroids))
-            self.stage.frame_axes(scene.projection, scene.paths, scene.note)
+            self.stage = Stage(main, scene.backdrop.points, len(scene.run.centroids))
+            self.stage.frame_axes(scene.backdrop.projection, scene.paths, scene.backdrop.note)
             self.title = main.set_title("Start", loc="left")
             self._add_curve(side)
         self.canvas.draw()
@@ -122,7 +122,7 @@ class RunAnimation(FuncAnimation):
 
 def _plan_shots(scene: Scene) -> list[Shot]:
     """Hold on every step, longer in the first rounds, and glide where a move is easy to see."""
-    shots, visible_move = [Shot(0, 1, 1200)], 0.015 * np.ptp(scene.points, axis=0).max()
+    shots, visible_move = [Shot(0, 1, 1200)], 0.015 * np.ptp(scene.backdrop.points, axis=0).max()
     for step in range(1, len(scene.paths)):
         with np.errstate(invalid="ignore"):
             distance = np.abs(scene.paths[step] - scene.paths[step - 1]).max()

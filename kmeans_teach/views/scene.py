@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..points import Data
 from ..run import Kind, Run
 from ..steps import Centroids, Labels
 from . import captions
@@ -20,34 +21,48 @@ class Frame:
     inertia: float  # NaN where there is none
 
 
-class Scene:
-    def __init__(self, run: Run, most_points: int = MOST_POINTS) -> None:
-        if not isinstance(run, Run):
-            raise TypeError(
-                f"This needs a Run, and got a {type(run).__name__}. "
-                "Cluster first, and pass the result: run = kt.kmeans(data)"
-            )
-        self.run = run
-        self.rows = sample_rows(len(run.points), most_points)
-        self.sample = run.points[self.rows]
-        self.sample_note = sample_note(len(self.rows), len(run.points))
-        self.projection = project(self.sample, run.columns)
+class Backdrop:
+    """Which points are drawn, and where. Runs on the same data can share one."""
+
+    def __init__(self, data: Data, most_points: int = MOST_POINTS) -> None:
+        self.data = data
+        self.rows = sample_rows(len(data.points), most_points)
+        self.sample = data.points[self.rows]
+        self.sample_note = sample_note(len(self.rows), len(data.points))
+        self.projection = project(self.sample, data.columns)
         self.note = f"{self.projection.note} {self.sample_note}".strip()
         self.points = self.projection.spread(self.sample)
-        self.paths = self.projection(np.array([step.centroids for step in run.history.records]))
+
+
+def checked_run(run: Run) -> Run:
+    if not isinstance(run, Run):
+        raise TypeError(
+            f"This needs a Run, and got a {type(run).__name__}. "
+            "Cluster first, and pass the result: run = kt.kmeans(data)"
+        )
+    return run
+
+
+class Scene:
+    def __init__(self, run: Run, backdrop: Backdrop | None = None) -> None:
+        self.run = checked_run(run)
+        self.backdrop = backdrop or Backdrop(run.data)
+        self.centroids = np.array([step.centroids for step in run.history.records])
+        self.paths = self.backdrop.projection(self.centroids)
 
     def frames(self, start: int = 0, stop: int | None = None) -> list[Frame]:
         """Make the frames of history[start:stop]."""
         history, n_cluster = self.run.history, len(self.run.centroids)
+        rows = self.backdrop.rows
         earlier = history[start - 1].labels if start else None
         frames = []
         for index in range(len(history))[start:stop]:
             kind, centroids, labels, inertia = history[index]
-            changed, n_changed = np.zeros(len(self.rows), dtype=bool), None
+            changed, n_changed = np.zeros(len(rows), dtype=bool), None
             if kind == "assign" and earlier is not None:
                 differs = np.asarray(labels) != earlier
-                changed, n_changed = differs[self.rows], int(differs.sum())
-            shown = np.full(len(self.rows), -1) if labels is None else labels[self.rows]
+                changed, n_changed = differs[rows], int(differs.sum())
+            shown = np.full(len(rows), -1) if labels is None else labels[rows]
             shown[(shown < 0) | (shown >= n_cluster)] = -1
             caption = captions.caption(self.run, index, n_changed)
             inertia = np.nan if inertia is None else inertia

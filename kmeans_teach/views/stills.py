@@ -1,6 +1,8 @@
 """Still pictures: one step of a run, a run beside known classes, or any points and centroids."""
 
+import io
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -13,8 +15,7 @@ from ..quality.matching import agreement, encode
 from ..run import Run
 from . import captions, theme
 from .fonts import make_legible
-from .projection import project, sample_note, sample_rows
-from .scene import Scene
+from .scene import Backdrop, Scene
 from .stage import Stage
 
 MOST_GROUPS = 500
@@ -26,13 +27,13 @@ def plot(run: Run, step: int = -1, ax: Axes | None = None) -> Axes:
     if whole_number(step, "step", -n_steps) >= n_steps:
         raise ValueError(f"step is {step}. This run has steps 0 to {n_steps - 1}; -1 is the last.")
     index = step % n_steps
+    is_result = index == n_steps - 1 and not run.fault
     [frame] = scene.frames(index, index + 1)
     with theme.themed():
-        stage = Stage(ax or _new_axes(), scene.points, len(run.centroids))
-        stage.show_points(frame.labels, frame.changed)
+        stage = Stage(ax or _new_axes(), scene.backdrop.points, len(run.centroids))
+        stage.show_points(frame.labels, None if is_result else frame.changed)
         stage.show_centroids(scene.paths[: index + 1])
-        stage.frame_axes(scene.projection, scene.paths[: index + 1], scene.note)
-        is_result = index == n_steps - 1 and not run.fault
+        stage.frame_axes(scene.backdrop.projection, scene.paths[: index + 1], scene.backdrop.note)
         stage.ax.set_title(captions.ending(run) if is_result else frame.caption)
         if ax is None:
             stage.add_legend(_cluster_names(len(run.centroids)))
@@ -48,22 +49,24 @@ def compare(run: Run, labels: Any) -> tuple[Axes, Axes]:
     looks = np.full(len(classes), -1)
     looks[codes[match.agrees]] = run.labels[match.agrees]
     looks[looks < 0] = n_cluster + np.arange((looks < 0).sum())
-    differs = ~match.agrees[scene.rows]
+    differs = ~match.agrees[scene.backdrop.rows]
     with theme.themed():
         figure, axes = plt.subplots(1, 2, figsize=(9.6, 4.4), layout="constrained")
-        left = Stage(axes[0], scene.points, n_cluster)
-        left.show_points(run.labels[scene.rows], differs)
+        left = Stage(axes[0], scene.backdrop.points, n_cluster)
+        left.show_points(run.labels[scene.backdrop.rows], differs)
         left.show_centroids(scene.paths[-1:])
         left.add_legend(_cluster_names(n_cluster), below=True)
         left.ax.set_title("Clusters found by k-means")
-        right = Stage(axes[1], scene.points, looks.max() + 1)
-        right.show_points(looks[codes[scene.rows]], differs)
+        right = Stage(axes[1], scene.backdrop.points, looks.max() + 1)
+        right.show_points(looks[codes[scene.backdrop.rows]], differs)
         right.add_legend(dict(zip(looks, classes)), below=True)
         right.ax.set_title(f"Known classes: {match!r}")
         for stage in left, right:
-            stage.frame_axes(scene.projection, scene.paths[-1:])
+            stage.frame_axes(scene.backdrop.projection, scene.paths[-1:])
         rings = "Rings mark the points on which the two sides disagree." * bool(differs.any())
-        figure.supxlabel(f"{rings} {scene.note}".strip(), size=8.5, color=theme.SOFT_INK, wrap=True)
+        figure.supxlabel(
+            f"{rings} {scene.backdrop.note}".strip(), size=8.5, color=theme.SOFT_INK, wrap=True
+        )
     return left.ax, right.ax
 
 
@@ -76,18 +79,22 @@ def scatter(
     names: Any = None,
     tags: Iterable[str] = (),
     ringed: Any = None,
+    came_from: Any = None,
     ax: Axes | None = None,
 ) -> Axes:
     """Draw points, with their labels and centroids if you have them. No Run is needed.
 
-    names   the names of the columns, for points that have none
-    tags    a short text to write beside each point
-    ringed  True for each point to draw a ring round
+    names      the names of the columns, for points that have none
+    tags       a short text to write beside each point
+    ringed     True for each point to draw a ring round
+    came_from  earlier centroids, to draw trails from
     """
     data = as_data(points, "points")
     n_points, n_columns = data.points.shape
-    rows = sample_rows(n_points)
-    projection = project(data.points[rows], data.columns if names is None else list(names))
+    if names is not None and len(names) != n_columns:
+        raise ValueError(f"There are {len(names)} names for {n_columns} columns. Give one each.")
+    backdrop = Backdrop(data if names is None else replace(data, columns=list(names)))
+    rows, placed = backdrop.rows, backdrop.points
     centres = np.empty((0, n_columns))
     if centroids is not None:
         centres = with_columns_of(data, centroids, "centroids")
@@ -101,14 +108,13 @@ def scatter(
         looks = look_of[codes]
         if not (numbered and len(centres)):
             legend = dict(zip(look_of, groups))
-    paths = projection(centres)[np.newaxis]
+    earlier = centres if came_from is None else with_columns_of(data, came_from, "came_from")
+    paths = backdrop.projection(np.array([earlier, centres]))
     with theme.themed():
-        placed = projection.spread(data.points[rows])
         stage = Stage(ax or _new_axes(), placed, max(len(centres), looks.max() + 1))
         stage.show_points(looks[rows], None if ringed is None else np.asarray(ringed, bool)[rows])
         stage.show_centroids(paths)
-        note = f"{projection.note} {sample_note(len(rows), n_points)}".strip()
-        stage.frame_axes(projection, paths, note)
+        stage.frame_axes(backdrop.projection, paths, backdrop.note)
         texts = [
             stage.ax.annotate(tag, point, (9, 6), textcoords="offset points")
             for tag, point in zip(tags, placed)
@@ -117,6 +123,14 @@ def scatter(
         if ax is None:
             stage.add_legend(legend)
     return stage.ax
+
+
+def as_png(figure: Any) -> bytes:
+    """Render a figure and close it, so that a notebook does not show it a second time."""
+    file = io.BytesIO()
+    figure.savefig(file, format="png")
+    plt.close(figure)
+    return file.getvalue()
 
 
 def _groups(labels: Any) -> tuple[np.ndarray, list[str]]:

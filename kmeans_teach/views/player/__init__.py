@@ -1,0 +1,1 @@
+"""The player: Python clusters, and one ES module draws the Run in the browser."""

@@ -1,0 +1,127 @@
+"""The player in a real JupyterLab."""
+
+import ast
+
+import pytest
+from player_checks import pixels, serious_faults
+from playwright.sync_api import expect
+
+SET_UP = """import numpy as np, kmeans_teach as kt
+sepals = kt.datasets.iris().iloc[:, :2]
+start = sepals.iloc[[47, 117, 67]]"""
+PLAYER = "player = kt.explore(sepals, init=start)\nplayer"
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture
+def explore(lab, page, request):
+    def explore(*cells):
+        page.emulate_media(reduced_motion="reduce")
+        lab.run_cells(page, f"{request.node.name}.ipynb", SET_UP, *cells)
+        expect(page.locator(".kt-player")).to_have_count(len(cells))
+        return page.locator(".kt-explorer").first
+
+    return explore
+
+
+def centre(element):
+    box = element.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def test_mouse_keys_and_touch_move_a_centroid(explore, lab, page):
+    player = explore(PLAYER)
+    caption = player.get_by_role("status")
+
+    def start():
+        return ast.literal_eval(lab.ask(page, "player.run.history[0].centroids.tolist()"))
+
+    first, last = (player.get_by_role("button", name=f"Centroid {at}") for at in (0, 2))
+    (x, y), (other_x, _) = centre(first), centre(last)
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(other_x, y, steps=40)
+    expect(caption).to_contain_text("follow the dashes")
+    page.mouse.up()
+    expect(caption).to_contain_text("Start")
+    assert start() == [pytest.approx([5.8, 3.2], abs=0.02), [7.7, 3.8], [5.8, 2.7]]
+
+    last.press("ArrowUp")
+    expect(caption).to_contain_text("follow the dashes")
+    assert start()[2][1] > 2.7
+
+    touch = page.context.new_cdp_session(page)
+    x, y = centre(first)
+    for kind, spots in ("Start", [x]), ("Move", [x - 40]), ("Move", [x - 80]), ("End", []):
+        fingers = [{"x": spot, "y": y} for spot in spots]
+        touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": fingers})
+    expect(caption).to_contain_text("Start")
+    assert start()[0][0] < 5.5
+
+
+def test_sliders_and_keys_drive_one_player_and_leave_the_other(explore, lab, page):
+    player = explore(PLAYER, "kt.explore(random_state=0)")
+    other = page.locator(".kt-explorer").last
+    untouched = pixels(other)
+    player.get_by_role("slider", name="step").press("ArrowRight")
+    expect(player.get_by_role("status")).to_contain_text("Round 1, assign")
+    player.get_by_role("slider", name="n_cluster").press("ArrowRight")
+    expect(player.get_by_role("button", name="Centroid")).to_have_count(4)
+    player.get_by_role("slider", name="max_iter").press("Home")
+    expect(player.get_by_role("status")).to_contain_text("max_iter after 1 round")
+    assert pixels(other) == untouched
+    other.get_by_label("data").select_option("iris, all four columns")
+    expect(other.get_by_role("button", name="Centroid")).to_have_count(0)
+    assert serious_faults(page, ".kt-explorer") == []
+    light = pixels(player)
+    lab.command(page, "apputils:change-theme", {"theme": "JupyterLab Dark"})
+    expect(page.locator(".kt-dark")).to_have_count(2)
+    assert pixels(player) != light
+    assert serious_faults(page, ".kt-player") == []
+    lab.command(page, "apputils:change-theme", {"theme": "JupyterLab Light"})
+    expect(page.locator(".kt-dark")).to_have_count(0)
+
+
+def test_points_are_added_and_removed_in_a_copy(explore, lab, page):
+    player = explore(PLAYER)
+    restore, corner = player.get_by_role("button", name="Restore"), {"x": 700, "y": 20}
+    player.get_by_role("button", name="Add points").click()
+    player.locator("canvas").click(position=corner)
+    expect(restore).to_be_enabled()
+    assert lab.ask(page, "len(player.run.points), len(sepals)") == "(151, 150)"
+    with_outlier = player.get_by_role("status").text_content()
+    player.get_by_role("button", name="Remove points").click()
+    player.locator("canvas").click(position=corner)
+    expect(player.get_by_role("status")).not_to_have_text(with_outlier)
+    assert lab.ask(page, "player.run.to_frame().index.tolist() == list(range(150))") == "True"
+    player.get_by_role("button", name="Add points").press("Enter")
+    page.keyboard.press("Shift+ArrowUp")
+    page.keyboard.press("Enter")
+    expect(player.get_by_role("status")).not_to_contain_text("37.086")
+    restore.click()
+    expect(player.get_by_role("status")).to_contain_text("37.086")
+
+
+def test_a_students_exception_is_shown_and_the_player_goes_on(explore):
+    player = explore("""def move(points, labels, centroids):
+    assert len(centroids) != 3, "<b>three</b>"
+    return kt.move(points, labels, centroids)
+kt.explore(sepals, move=move)""")
+    alert = player.get_by_role("alert")
+    expect(alert).to_contain_text("In round 1, your move raised AssertionError: <b>three</b>")
+    expect(alert).to_contain_text("line 2:  assert len(centroids) != 3")
+    player.get_by_role("slider", name="n_cluster").press("ArrowRight")
+    expect(player.get_by_role("status")).to_contain_text("Converged")
+    expect(alert).to_be_hidden()
+
+
+def test_a_reopened_notebook_shows_a_still(explore, lab, page, request):
+    explore(PLAYER)
+    expect(page.locator(".kt-still")).to_be_hidden()
+    lab.command(page, "docmanager:save")
+    page.evaluate("() => jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+    lab.open(page, f"{request.node.name}.ipynb")
+    expect(page.locator(".kt-still")).to_be_visible()
+    assert page.locator(".kt-still").evaluate("image => image.naturalWidth") == 640
+    expect(page.get_by_text("model not found")).to_be_attached()
+    expect(page.get_by_text("model not found")).to_be_hidden()

@@ -1,0 +1,94 @@
+import pandas as pd
+import pytest
+from player_checks import pixels, serious_faults
+from playwright.sync_api import expect
+
+import kmeans_teach as kt
+
+
+@pytest.fixture
+def show(page, tmp_path):
+    errors = []
+
+    def show(run, page=page):
+        page.on("pageerror", lambda error: errors.append(error))
+        kt.save_html(run, tmp_path / "player.html")
+        page.goto((tmp_path / "player.html").as_uri())
+        return page.locator(".kt-player")
+
+    yield show
+    assert errors == []
+
+
+def test_the_timeline_obeys_the_keyboard(show, traced_run):
+    player = show(traced_run)
+    timeline, caption = player.get_by_role("slider", name="step"), player.get_by_role("status")
+    first = pixels(player)
+    for _ in range(3):
+        timeline.press("ArrowRight")
+    expect(caption).to_have_text("Round 2, assign: 18 points changed cluster")
+    expect(player).to_contain_text("1: 27 points")
+    assert pixels(player) != first
+    timeline.press("End")
+    expect(caption).to_contain_text("Converged after 14 rounds, inertia 37.086")
+    timeline.press("Home")
+    assert pixels(player) == first
+    expect(player.get_by_role("button", name="Centroid")).to_have_count(0)
+    expect(player.get_by_role("button", name="Add points")).to_have_count(0)
+
+
+def test_it_plays_and_pauses(show, page, traced_run):
+    player = show(traced_run)
+    player.get_by_role("button", name="Play").click()
+    expect(player.get_by_role("status")).to_contain_text("Round 1")
+    player.get_by_role("button", name="Pause").click()
+    paused_at = player.get_by_role("slider").input_value()
+    page.wait_for_timeout(1100)
+    expect(player.get_by_role("slider")).to_have_value(paused_at)
+
+
+@pytest.mark.parametrize("motion, glides", [("no-preference", True), ("reduce", False)])
+def test_centroids_glide_unless_motion_is_reduced(show, page, traced_run, motion, glides):
+    page.emulate_media(reduced_motion=motion)
+    player = show(traced_run)
+    at_once = player.evaluate("""player => {
+        player.querySelector(".kt-next").click();
+        player.querySelector(".kt-next").click();
+        return player.querySelector("canvas").toDataURL();
+    }""")
+    page.wait_for_timeout(700)
+    assert (pixels(player) != at_once) == glides
+
+
+def test_more_columns_offer_axes_and_no_cells(show, flowers):
+    player = show(kt.kmeans(flowers.iloc[:, :4], random_state=1))
+    expect(player).to_contain_text("principal components (98%")
+    expect(player).not_to_contain_text("Shading")
+    before = pixels(player)
+    player.get_by_role("combobox").first.select_option("petal_length")
+    assert pixels(player) != before
+
+
+def test_users_text_stays_text(show, page):
+    name = "</script><img src=x onerror='window.ran=1'><!--"
+    player = show(kt.kmeans(pd.DataFrame({name: [1, 2], "b": [1, 5], "c": [0, 1]}), 2))
+    expect(player.locator("option").nth(2)).to_have_text(name)
+    assert page.evaluate("window.ran") is None
+
+
+@pytest.mark.filterwarnings("ignore::kmeans_teach.supplied.StepWarning")
+def test_one_column_and_nan_centroids_are_drawn(show):
+    player = show(kt.kmeans([1, 2, 9], 2, move=lambda *_: [[1], [float("nan")]]))
+    player.get_by_role("slider").press("End")
+    expect(player.get_by_role("alert")).to_contain_text("NaN for centroid 1")
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_a_phone_gets_a_sharp_accessible_page_that_fits(show, browser, traced_run, scheme):
+    size = {"width": 360, "height": 740}
+    phone = browser.new_page(viewport=size, device_scale_factor=3, color_scheme=scheme)
+    canvas = show(traced_run, phone).locator("canvas")
+    assert canvas.evaluate("canvas => canvas.width / canvas.clientWidth") == 3
+    assert phone.evaluate("document.documentElement.scrollWidth") <= 360
+    assert serious_faults(phone, "html") == []
+    phone.close()
