@@ -1,4 +1,6 @@
 from . import datasets as datasets
+from .exercises.checker import check as check
+from .exercises.checker import check_all as check_all
 from .lloyd import kmeans as kmeans
 from .quality.matching import agreement as agreement
 from .run import Run as Run

@@ -19,7 +19,7 @@ def main(arguments: list[str] | None = None) -> int:
         if options.command == "lab":
             _lab(unknown)
         else:
-            _lessons(options.folder)
+            _lessons(options.folder, options.solutions)
     except ValueError as problem:
         print(problem, file=sys.stderr)
         return 1
@@ -40,6 +40,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     lessons = commands.add_parser("lessons", help="write the lessons into a folder")
     lessons.add_argument("folder", type=Path, metavar="DIR")
+    lessons.add_argument("--solutions", action="store_true", help="keep solutions and outputs")
     return parser
 
 
@@ -51,9 +52,9 @@ def _lab(arguments: list[str]) -> None:
     open_lab(folder, lab_options)
 
 
-def _lessons(folder: Path) -> None:
+def _lessons(folder: Path, solutions: bool = False) -> None:
     try:
-        for path, written in write_lessons(folder):
+        for path, written in write_lessons(folder, solutions):
             print(f"Wrote {path}" if written else f"Skipped {path}: it exists already")
     except OSError as error:
         raise ValueError(

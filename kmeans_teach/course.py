@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from .exercises.student_copy import student_copy
+
 PACKAGE = Path(__file__).parent
 
 
@@ -12,12 +14,12 @@ def lesson_paths() -> list[Path]:
     return sorted((folder if folder.is_dir() else PACKAGE.parent / "notebooks").glob("*.ipynb"))
 
 
-def write_lessons(folder: Path) -> Iterator[tuple[Path, bool]]:
+def write_lessons(folder: Path, solutions: bool = False) -> Iterator[tuple[Path, bool]]:
     """Write each lesson that the folder lacks. Yield every path, and whether it was written."""
     folder.mkdir(parents=True, exist_ok=True)
     for lesson in lesson_paths():
-        copy = folder / lesson.name
-        yield copy, _write_new(copy, lesson.read_bytes())
+        copy, text = folder / lesson.name, lesson.read_text(encoding="utf-8")
+        yield copy, _write_new(copy, (text if solutions else student_copy(text)).encode("utf-8"))
 
 
 def _write_new(path: Path, content: bytes) -> bool:

@@ -36,7 +36,7 @@ class UnusableResult(ValueError):
 
 def call(step: str, function: StepFunction, *arguments: Any) -> Any:
     """Call a step on the arguments of its built-in twin. init and converged may omit the last."""
-    if step == "init":
+    if step.startswith("init"):
         return _call_with_optional(function, arguments[:2], "random_state", arguments[2])
     if step == "converged":
         # A tol of 0 is left to the function's own default: `moved < 0` would never be true.

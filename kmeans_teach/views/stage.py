@@ -1,6 +1,7 @@
 """Points, centroids and trails on a matplotlib Axes. Stills draw it once; animations update it."""
 
 import textwrap
+from functools import partial
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -58,9 +59,11 @@ class Stage:
         ax.update_datalim(visited[(np.abs(visited - self.points[0]) < reach).all(axis=1)])
         ax.margins(0.07)
         ax.autoscale_view()
-        n_ticks = 12 if len(self.points) <= 12 else 7  # a few points are read off one by one
+        # A few whole-numbered points are there to be read off the axes.
+        by_hand = len(self.points) <= 12 and not (self.points % 1).any()
+        ticks = partial(MaxNLocator, 12 if by_hand else 7, steps=[1, 2, 5, 10], integer=by_hand)
         ax.set_xlabel(projection.x_name)
-        ax.xaxis.set_major_locator(MaxNLocator(n_ticks, steps=[1, 2, 5, 10]))
+        ax.xaxis.set_major_locator(ticks())
         ax.spines[["top", "right"]].set_visible(False)
         ax.grid(False)
         if projection.y_name is None:
@@ -68,7 +71,7 @@ class Stage:
             ax.spines["left"].set_visible(False)
         else:
             ax.set_ylabel(projection.y_name)
-            ax.yaxis.set_major_locator(MaxNLocator(n_ticks, steps=[1, 2, 5, 10]))
+            ax.yaxis.set_major_locator(ticks())
             ax.set_aspect("equal", adjustable="datalim")
         if note:
             ax.annotate(

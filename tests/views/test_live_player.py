@@ -76,7 +76,9 @@ def test_sliders_and_keys_drive_one_player_and_leave_the_other(explore, lab, pag
     light = pixels(player)
     lab.command(page, "apputils:change-theme", {"theme": "JupyterLab Dark"})
     expect(page.locator(".kt-dark")).to_have_count(2)
-    assert pixels(player) != light
+    page.wait_for_function(
+        "light => document.querySelector('.kt-player canvas').toDataURL() !== light", arg=light
+    )
     assert serious_faults(page, ".kt-player") == []
     lab.command(page, "apputils:change-theme", {"theme": "JupyterLab Light"})
     expect(page.locator(".kt-dark")).to_have_count(0)

@@ -52,6 +52,15 @@ const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
 const isPlace = (point) => point.every(Number.isFinite);
 const prefersStill = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
+/** JupyterLab takes the keys for its shortcuts unless the focused element itself opts out. */
+function keepKeys(container) {
+  container.addEventListener("focusin", optOutOfShortcuts);
+}
+
+function optOutOfShortcuts({ target }) {
+  target.setAttribute("data-lm-suppress-shortcuts", "true");
+}
+
 function unpack(text, Type) {
   const letters = atob(text);
   const bytes = new Uint8Array(letters.length);
@@ -192,7 +201,9 @@ class Picture {
   paint({ backdrop, axes, step, centroids, trails, isPreview }) {
     const { pen, box } = this;
     pen.setTransform(this.density, 0, 0, this.density, 0, 0);
-    pen.clearRect(0, 0, this.canvas.width / this.density, this.canvas.height / this.density);
+    const values = axes.map((axis) => backdrop.values[axis]);
+    const radius = clamp(15 / backdrop.nPoints ** 0.27, 1.7, 6);
+    this.paintPoints(backdrop, values, step, radius);
     this.paintAxes(axes.map((axis) => backdrop.axes[axis].name));
     pen.save();
     pen.beginPath();
@@ -200,7 +211,7 @@ class Picture {
     pen.clip();
     const spots = centroids.map((point) => this.toScreen(point));
     if (backdrop.isExact) this.paintCells(backdrop, spots);
-    this.paintPoints(backdrop, axes, step);
+    this.paintRings(values, step.changed, radius);
     this.paintTrails(trails, isPreview);
     spots.forEach((spot, cluster) => this.paintCentroid(backdrop, cluster, spot));
     pen.restore();
@@ -231,55 +242,72 @@ class Picture {
     const { pen } = this;
     const { left, right, top, bottom } = this.box;
     const whole = [[left - 2, top - 2], [right + 2, top - 2], [right + 2, bottom + 2], [left - 2, bottom + 2]];
+    pen.globalCompositeOperation = "destination-over"; // behind the points
     spots.forEach((own, cluster) => {
       if (!isPlace(own)) return;
       this.trace(spots.filter(isPlace).reduce((cell, other) => nearerPart(cell, own, other), whole));
       pen.closePath();
-      Object.assign(pen, { globalAlpha: 0.1, fillStyle: backdrop.colour(cluster) });
-      pen.fill();
-      Object.assign(pen, { globalAlpha: 1, strokeStyle: this.paper, lineWidth: 2 });
+      Object.assign(pen, { strokeStyle: this.paper, lineWidth: 2, fillStyle: `${backdrop.colour(cluster)}1a` });
       pen.stroke();
+      pen.fill();
     });
+    pen.globalCompositeOperation = "source-over";
   }
 
-  paintPoints(backdrop, axes, { kind, labels, changed }) {
-    const { pen, density } = this;
-    const [xs, ys] = axes.map((axis) => backdrop.values[axis]);
-    const radius = clamp(15 / backdrop.nPoints ** 0.27, 1.7, 6);
+  /** Replace the whole canvas with the points. Copying pixels beats thousands of canvas calls. */
+  paintPoints(backdrop, [xs, ys], { kind, labels }, radius) {
+    const { width, height } = this.canvas;
+    const { density, box } = this;
+    if (this.layer?.width !== width || this.layer.height !== height) this.layer = new ImageData(width, height);
+    const pixels = this.layer.data.fill(0);
+    const opacity = backdrop.nPoints > 400 ? 0.65 : 0.85;
+    const unassigned = kind === "init" ? [SHAPES.o, "#8c959f"] : [STRAY, this.ink];
     const stamps = [];
-    pen.save();
-    pen.resetTransform(); // whole device pixels keep the stamps sharp and quick
-    pen.globalAlpha = backdrop.nPoints > 400 ? 0.65 : 0.85;
-    labels.forEach((label, row) => {
-      const stamp = (stamps[label + 1] ??=
-        label < 0
-          ? this.stamp(kind === "init" ? SHAPES.o : STRAY, kind === "init" ? "#8c959f" : this.ink, radius)
-          : this.stamp(backdrop.shape(label), backdrop.colour(label), radius));
-      const corner = (value, side) => Math.round(this.pixel(value, side) * density - stamp.width / 2);
-      pen.drawImage(stamp, corner(xs[row], 0), corner(ys[row], 1));
-    });
-    pen.restore();
+    for (let row = 0; row < labels.length; row++) {
+      const [label, x, y] = [labels[row], this.pixel(xs[row], 0), this.pixel(ys[row], 1)];
+      if (!(x >= box.left && x <= box.right && y >= box.top && y <= box.bottom)) continue;
+      const { data, width: side } = (stamps[label + 1] ??= this.stamp(
+        ...(label < 0 ? unassigned : [backdrop.shape(label), backdrop.colour(label)]),
+        radius * density,
+      ));
+      const corner = 4 * (Math.round(y * density - side / 2) * width + Math.round(x * density - side / 2));
+      for (let line = 0, from = 0; line < side; line++) {
+        for (let to = corner + 4 * line * width, end = to + 4 * side; to < end; to += 4, from += 4) {
+          const added = data[from + 3] * opacity;
+          if (!added) continue;
+          const alpha = added + pixels[to + 3] * (1 - added / 255);
+          for (let channel = 0; channel < 3; channel++) {
+            pixels[to + channel] += ((data[from + channel] - pixels[to + channel]) * added) / alpha;
+          }
+          pixels[to + 3] = alpha;
+        }
+      }
+    }
+    this.pen.putImageData(this.layer, 0, 0);
+  }
+
+  /** The pixels of one marker. */
+  stamp(shape, colour, radius) {
+    const key = [shape, colour, radius].join();
+    if (!this.stamps.has(key)) {
+      const side = 2 * Math.ceil(1.3 * radius);
+      const canvas = Object.assign(document.createElement("canvas"), { width: side, height: side });
+      const pen = Object.assign(canvas.getContext("2d"), { fillStyle: colour, strokeStyle: colour, lineWidth: 0.45 });
+      pen.setTransform(radius, 0, 0, radius, side / 2, side / 2);
+      pen[shape === STRAY ? "stroke" : "fill"](new Path2D(shape));
+      this.stamps.set(key, pen.getImageData(0, 0, side, side));
+    }
+    return this.stamps.get(key);
+  }
+
+  paintRings([xs, ys], changed, radius) {
+    const { pen } = this;
     Object.assign(pen, { strokeStyle: this.ink, lineWidth: changed.length > 60 ? 0.7 : 1.2 });
     for (const row of changed) {
       pen.beginPath();
       pen.arc(...this.toScreen([xs[row], ys[row]]), radius * 1.5 + 1.5, 0, 2 * Math.PI);
       pen.stroke();
     }
-  }
-
-  /** A small canvas with one marker on it. */
-  stamp(shape, colour, radius) {
-    const size = radius * this.density;
-    const key = [shape, colour, size].join();
-    if (!this.stamps.has(key)) {
-      const side = 2 * Math.ceil(1.4 * size);
-      const canvas = Object.assign(document.createElement("canvas"), { width: side, height: side });
-      const pen = Object.assign(canvas.getContext("2d"), { fillStyle: colour, strokeStyle: colour, lineWidth: 0.45 });
-      pen.setTransform(size, 0, 0, size, side / 2, side / 2);
-      pen[shape === STRAY ? "stroke" : "fill"](new Path2D(shape));
-      this.stamps.set(key, canvas);
-    }
-    return this.stamps.get(key);
   }
 
   paintTrails(trails, isPreview) {
@@ -327,7 +355,7 @@ export class Player {
   constructor(parent, python = null) {
     this.python = python;
     this.root = Object.assign(document.createElement("div"), { className: "kt-player", innerHTML: MARKUP });
-    this.root.setAttribute("data-lm-suppress-shortcuts", "true"); // or JupyterLab takes the arrow keys
+    keepKeys(this.root);
     parent.append(this.root);
     this.picture = new Picture(this.find("canvas"));
     this.selects = [...this.root.querySelectorAll("select")];
@@ -657,7 +685,6 @@ export class Player {
 
 /** ipywidgets gives its sliders no accessible name, so name the ones above the player. */
 function nameSliders(controls) {
-  controls.setAttribute("data-lm-suppress-shortcuts", "true");
   for (const slider of controls.querySelectorAll(".widget-slider")) {
     slider.querySelector("[role=slider]")?.setAttribute("aria-label", slider.querySelector("label").textContent);
   }
@@ -677,6 +704,7 @@ function render({ model, el }) {
   const onceShown = new ResizeObserver(() => {
     if (!controls()) return;
     nameSliders(controls());
+    keepKeys(controls());
     lateSliders.observe(controls(), { childList: true, subtree: true });
   });
   onceShown.observe(player.root);

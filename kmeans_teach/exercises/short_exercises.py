@@ -1,0 +1,98 @@
+"""The short exercises of the lessons. kt.check finds each by the name of its function."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from .. import steps
+from ..starts import init_plusplus
+from . import draws
+from .exercise import Exercise
+from .four_steps import INIT
+from .trial import Arguments
+
+
+def _problems() -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+    """Points, labels and centroids: one case to check by hand, then larger ones."""
+    points = np.array([[1.0, 1], [1, 3], [4, 5], [8, 7]])
+    problems = [(points, np.array([0, 0, 1, 1]), np.array([[1.0, 2], [7, 5]]))]
+    rng = np.random.default_rng(5)
+    for n, k, d in (5, 3, 2), (6, 2, 3), (6, 3, 1), (30, 4, 5):
+        for decimals in 0, 2:
+            points, centroids = (rng.uniform(-9, 9, (rows, d)).round(decimals) for rows in (n, k))
+            problems.append((points, rng.permutation(n) % k, centroids))
+    return problems
+
+
+def _short(
+    name: str,
+    parameters: str,
+    answer: Callable[..., Any],
+    case: Callable[..., Arguments],
+    idea: str,
+) -> Exercise:
+    """Make an exercise whose cases are cut from points, labels and centroids."""
+    return Exercise(
+        name, parameters.split(), answer, lambda: [case(*problem) for problem in _problems()], idea
+    )
+
+
+SHORT_EXERCISES = {
+    exercise.name: exercise
+    for exercise in [
+        _short(
+            "distance_between",
+            "a b",
+            lambda a, b: np.linalg.norm(a - b),
+            lambda points, labels, centroids: (points[0], points[2]),
+            "Square each difference, add the squares, then take the square root.",
+        ),
+        _short(
+            "nearest",
+            "point centroids",
+            lambda point, centroids: steps.assign([point], centroids)[0],
+            lambda points, labels, centroids: (points[3], centroids),
+            "It should give the position of the nearest centroid, not the distance to it.",
+        ),
+        _short(
+            "cluster_mean",
+            "points labels cluster",
+            lambda points, labels, cluster: points[labels == cluster].mean(axis=0),
+            lambda points, labels, centroids: (points, labels, int(labels[-1])),
+            "Keep the rows with that label, and take the mean down each column.",
+        ),
+        _short(
+            "count_changed",
+            "old_labels new_labels",
+            lambda old, new: (old != new).sum(),
+            lambda points, labels, centroids: (labels, np.concatenate([labels[1:], labels[-1:]])),
+            "Count the places where the two labels differ, whatever the size of the difference.",
+        ),
+        _short(
+            "inertia",
+            "points labels centroids",
+            steps.inertia,
+            lambda *problem: problem,
+            "Add up the squared distance from each point to the centroid that its label names.",
+        ),
+        _short(
+            "distance_table",
+            "points centroids",
+            lambda points, centroids: np.sqrt(steps.squared_distances(points, centroids).T),
+            lambda points, labels, centroids: (points, centroids),
+            "Row i, column j should hold the distance (not squared) from point i to centroid j.",
+        ),
+        _short(
+            "empty_clusters",
+            "labels n_cluster",
+            lambda labels, n_cluster: np.setdiff1d(np.arange(n_cluster), labels),
+            lambda points, labels, centroids: (2 * labels + len(labels) % 2, 2 * len(centroids)),
+            "List each number from 0 to n_cluster - 1 that no point has as its label.",
+        ),
+        replace(
+            INIT, name="init_plusplus", answer=init_plusplus, across_calls=draws.plusplus_failure
+        ),
+    ]
+}

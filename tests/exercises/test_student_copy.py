@@ -1,0 +1,69 @@
+import os
+import re
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+from kmeans_teach.cli import main
+from kmeans_teach.course import lesson_paths
+
+
+@pytest.fixture(scope="module")
+def copies(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("copies")
+    main(["lessons", str(folder)])
+    return folder
+
+
+@pytest.mark.parametrize("lesson", lesson_paths(), ids=lambda path: path.stem)
+def test_an_untouched_copy_hides_the_solutions_and_runs_to_the_end(copies, lesson):
+    notebook = nbformat.read(copies / lesson.name, as_version=4)
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    exercises = [cell for cell in code if cell.metadata.get("nbgrader", {}).get("solution")]
+    assert exercises
+    assert not any(cell.outputs or "###" in cell.source for cell in code)
+    for cell in exercises:
+        assert re.search(
+            r'"""\n    # YOUR CODE HERE\n    raise NotImplementedError\(\)$', cell.source
+        )
+    NotebookClient(notebook).execute(cwd=copies)
+    shown = [
+        output.get("data", {}).get("text/plain", "") for cell in code for output in cell.outputs
+    ]
+    assert sum("not written yet" in text for text in shown) == len(exercises)
+
+
+def test_solutions_are_written_whole(tmp_path):
+    main(["lessons", str(tmp_path), "--solutions"])
+    for lesson in lesson_paths():
+        assert (tmp_path / lesson.name).read_bytes() == lesson.read_bytes()
+
+
+def test_nbgrader_gives_full_marks_to_the_solutions_and_none_to_an_untouched_copy(copies, tmp_path):
+    [lesson] = [path for path in lesson_paths() if path.name.startswith("04")]
+    for folder, notebook in [
+        ("source", lesson),
+        ("submitted/solved", lesson),
+        ("submitted/untouched", copies / lesson.name),
+    ]:
+        (tmp_path / folder / "kmeans").mkdir(parents=True)
+        (tmp_path / folder / "kmeans" / lesson.name).write_bytes(notebook.read_bytes())
+    for command in "generate_assignment", "autograde":
+        subprocess.run(
+            [sys.executable, "-m", "nbgrader", command, "kmeans"],
+            cwd=tmp_path,
+            env={**os.environ, "JUPYTER_DATA_DIR": str(tmp_path / "data")},
+            check=True,
+        )
+    with closing(sqlite3.connect(tmp_path / "gradebook.db")) as gradebook:
+        marks = gradebook.execute("""
+            SELECT student_id, SUM(auto_score), COUNT(*) FROM grade
+            JOIN submitted_notebook ON grade.notebook_id = submitted_notebook.id
+            JOIN submitted_assignment ON submitted_notebook.assignment_id = submitted_assignment.id
+            GROUP BY student_id ORDER BY student_id""").fetchall()
+    assert marks == [("solved", 4, 4), ("untouched", 0, 4)]
