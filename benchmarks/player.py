@@ -85,9 +85,9 @@ def main() -> None:
         browser = playwright.chromium.launch(
             executable_path=path,
             channel=None if path else "chrome",
-            args=["--disable-background-networking", "--disable-component-update"],
+            args=["--disable-gpu", "--disable-background-networking", "--disable-component-update"],
         )
-        page = browser.new_page(viewport={"width": 1280, "height": 1700}, reduced_motion="reduce")
+        page = browser.new_page(viewport={"width": 1280, "height": 900}, reduced_motion="reduce")
         lab.run_cells(page, "timing.ipynb", *CELLS)
         page.locator(".kt-player").wait_for(timeout=90_000)
         peer = time_slider(page, ".widget-interact", ".widget-interact", True)

@@ -2,7 +2,11 @@ from . import datasets as datasets
 from .exercises.checker import check as check
 from .exercises.checker import check_all as check_all
 from .lloyd import kmeans as kmeans
+from .quality.choosing import choose_k as choose_k
+from .quality.diagnosis import diagnose as diagnose
 from .quality.matching import agreement as agreement
+from .quality.search import best_kmeans as best_kmeans
+from .quality.search import restarts as restarts
 from .run import Run as Run
 from .run import Step as Step
 from .starts import init_farthest as init_farthest
@@ -19,6 +23,7 @@ from .views.animation import animate as animate
 from .views.gif import as_gif as as_gif
 from .views.player.explorer import explore as explore
 from .views.player.page import save_html as save_html
+from .views.silhouettes import plot_silhouettes as plot_silhouettes
 from .views.stills import compare as compare
 from .views.stills import plot as plot
 from .views.stills import scatter as scatter

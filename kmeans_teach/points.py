@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .steps import Points
+from .steps import Points, RandomState
 
 # Outside this range a squared distance no longer fits in a float.
 LARGEST, SMALLEST = 1e140, 1e-140
@@ -68,8 +68,15 @@ def with_columns_of(reference: Data, data: Any, name: str) -> Points:
 
 def row_blocks(n_rows: int, floats_per_row: int) -> Iterator[slice]:
     """Cut the rows into blocks whose working arrays stay in the processor's cache."""
-    size = max(512, 80_000 // floats_per_row)
+    size = max(512, 120_000 // floats_per_row)
     return (slice(start, start + size) for start in range(0, n_rows, size))
+
+
+def sample_rows(n_rows: int, most: int, random_state: RandomState = 0) -> np.ndarray:
+    """Choose all the rows, or `most` of them at random, in their order."""
+    if n_rows <= most:
+        return np.arange(n_rows)
+    return np.sort(np.random.default_rng(random_state).choice(n_rows, most, replace=False))
 
 
 def _default_names(n_columns: int) -> list[Hashable]:

@@ -133,6 +133,15 @@ class Run:
         return run_html(self)
 
 
+def checked_run(run: Run) -> Run:
+    if not isinstance(run, Run):
+        raise TypeError(
+            f"This needs a Run, and got a {type(run).__name__}. "
+            "Cluster first, and pass the result: run = kt.kmeans(data)"
+        )
+    return run
+
+
 def read_only(array: Array) -> Array:
     """Return a view that cannot change the record behind it."""
     if not isinstance(array, np.ndarray):

@@ -10,18 +10,38 @@ from ..points import row_blocks
 from ..starts import squared_distances_to
 from ..steps import Centroids, Labels, Points
 
+SMALL_PROBLEM = 8000
+ROUNDING = 16 * np.finfo(float).eps  # a generous bound on the error that one column adds
+
 
 def nearest_centroids(points: Points, centroids: Centroids) -> Labels:
-    """Give the result of steps.assign without a table of all the distances."""
-    if len(points) <= 512:
+    """Give exactly the result of steps.assign, faster and without a table of all distances.
+
+    Of |x - c|² = x² - 2xc + c², only c² - 2xc differs between centroids, and that is one matrix
+    product. It loses digits, so steps.assign settles every point that it leaves in doubt.
+    """
+    (n, d), k = points.shape, len(centroids)
+    if n * k * d <= SMALL_PROBLEM:
         return steps.assign(points, centroids)
-    labels = np.empty(len(points), dtype=np.intp)
-    k = len(centroids)
+    origin = centroids[0]
+    shifted = centroids - origin
+    squares = (shifted**2).sum(axis=1)
+    weights = np.column_stack([-2 * shifted, squares])
     countdown = np.arange(k, 0, -1, dtype=np.min_scalar_type(k))[:, np.newaxis]
-    for rows in row_blocks(len(points), k):
-        table = steps.squared_distances(points[rows], centroids)
-        # Equal to table.argmin(axis=0), which is several times slower on a wide table.
-        labels[rows] = k - ((table == table.min(axis=0)) * countdown).max(axis=0)
+    labels = np.empty(n, dtype=np.intp)
+    for rows in row_blocks(n, k + d):
+        columns = points[rows].T
+        block = np.empty((d + 1, columns.shape[1]))
+        np.subtract(columns, origin[:, np.newaxis], out=block[:d])
+        largest_square = d * max(block[:d].max(), -block[:d].min()) ** 2 + squares.max()
+        block[d] = 1
+        scores = weights @ block
+        contenders = scores <= scores.min(axis=0) + ROUNDING * (d + 4) * largest_square
+        # The first True of each column; argmax(axis=0) is several times slower.
+        labels[rows] = k - (contenders * countdown).max(axis=0)
+        if np.count_nonzero(contenders) > block.shape[1]:
+            in_doubt = rows.start + np.flatnonzero(contenders.sum(axis=0) > 1)
+            labels[in_doubt] = steps.assign(points[in_doubt], centroids)
     return labels
 
 

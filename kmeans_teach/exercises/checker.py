@@ -11,6 +11,7 @@ from .exercise import Attempt, Exercise, Failure
 from .feedback import Checklist, Counterexample, Feedback
 from .four_steps import STEPS
 from .mistakes import CATALOGUE
+from .nudges import find_nudge
 from .short_exercises import SHORT_EXERCISES
 from .trial import MOST_PRINTED, PATIENCE_SECONDS, Arguments, Endless, Trial, borrowed_globals
 from .trial import attempt as attempt_function
@@ -30,7 +31,7 @@ def check(function: StepFunction, step: str | None = None) -> Feedback:
     exercise = _exercise_for(function, step)
     with borrowed_globals():
         try:
-            return _examine(exercise, partial(attempt_function, exercise.name, function))
+            return _examine(exercise, function)
         except Endless as endless:
             sentence = f"It was stopped after {PATIENCE_SECONDS} seconds. Does each loop in it end?"
             return _explain(exercise, Failure("endless", sentence, endless.trial))
@@ -62,11 +63,14 @@ class _Failed(Exception):
         self.failure = failure
 
 
-def _examine(exercise: Exercise, attempt: Attempt) -> Feedback:
+def _examine(exercise: Exercise, function: StepFunction) -> Feedback:
+    attempt = partial(attempt_function, exercise.name, function)
     trials = [attempt(case) for case in exercise.cases()]
     if all(map(_is_unwritten, trials)):
-        advice = "" if trials[0].error else " It returns nothing: end it with `return`."
-        return Feedback(exercise.name, False, f"{exercise.name}: not written yet.{advice}")
+        advice = "It returns nothing. If you have written it, end it with `return`."
+        if trials[0].error:
+            advice = "Replace the line `raise NotImplementedError()` with your code."
+        return Feedback(exercise.name, False, f"{exercise.name}: not written yet. {advice}")
     failures = [failure for trial in trials if (failure := _judge(exercise, trial))]
     if not failures:
         failure = _judge_across_calls(exercise, attempt)
@@ -76,7 +80,9 @@ def _examine(exercise: Exercise, attempt: Attempt) -> Feedback:
     evidence = Evidence(exercise, trials, failures, attempt)
     known = CATALOGUE.get(exercise.name, [])
     mistake = next((mistake for mistake in known if mistake.recognise(evidence)), None)
-    return _explain(exercise, _shrink(exercise, attempt, failures[0]), mistake)
+    failure = _shrink(exercise, attempt, failures[0])
+    nudge = None if mistake else find_nudge(function, failure.trial, evidence)
+    return _explain(exercise, failure, mistake, nudge)
 
 
 def _is_unwritten(trial: Trial) -> bool:
@@ -88,7 +94,9 @@ def _is_unwritten(trial: Trial) -> bool:
 def _judge(exercise: Exercise, trial: Trial) -> Failure | None:
     if trial.error:
         kind = type(trial.error).__name__
-        return Failure(kind, f"It raised {kind}: {str(trial.error)[:MOST_PRINTED]}", trial)
+        return Failure(
+            kind, f"It raised {kind}: {str(trial.error)[:MOST_PRINTED].rstrip('. ')}.", trial
+        )
     try:
         if objection := exercise.objection_to(trial):
             return Failure("wrong", objection, trial)
@@ -124,10 +132,14 @@ def _shrink(exercise: Exercise, attempt: Attempt, failure: Failure) -> Failure:
     return failure
 
 
-def _explain(exercise: Exercise, failure: Failure, mistake: Mistake | None = None) -> Feedback:
+def _explain(
+    exercise: Exercise, failure: Failure, mistake: Mistake | None = None, nudge: str | None = None
+) -> Feedback:
     trial, sentences = failure.trial, [mistake.hint] if mistake else []
     if not mistake or failure.kind not in ("wrong", "unusable"):
         sentences.append(failure.sentence)
+    if nudge:
+        sentences.append(nudge)
     arguments = dict(zip(exercise.parameters, trial.arguments))
     if arguments.get("tol") == 0:
         del arguments["tol"]

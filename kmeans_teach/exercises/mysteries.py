@@ -19,7 +19,7 @@ def mystery_run(letter: str) -> Run:
     if letter == "A":
         return kmeans(points, 4, init=start, assign=lambda p, c: steps.assign(p[:, 0], c[:, 0]))
     if letter == "B":
-        return kmeans(points, 4, init=start, move=move)
+        return kmeans(points, 4, 2, init=start, move=move)
     if letter == "C":
         start = np.array([[5, 11], [3, 6], [10, 6], [3, 2]])
         return kmeans(points, 4, init=start, converged=lambda old, new: (old[0] == new[0]).all())

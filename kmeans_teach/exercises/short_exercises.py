@@ -39,6 +39,15 @@ def _short(
     )
 
 
+def _shares(amounts: np.ndarray) -> np.ndarray:
+    return amounts / amounts.sum()
+
+
+def _silhouette(point: np.ndarray, own: np.ndarray, other: np.ndarray) -> float:
+    a, b = (np.linalg.norm(group - point, axis=1).mean() for group in (own, other))
+    return (b - a) / max(a, b)
+
+
 SHORT_EXERCISES = {
     exercise.name: exercise
     for exercise in [
@@ -47,21 +56,21 @@ SHORT_EXERCISES = {
             "a b",
             lambda a, b: np.linalg.norm(a - b),
             lambda points, labels, centroids: (points[0], points[2]),
-            "Square each difference, add the squares, then take the square root.",
+            "It should give the straight-line distance between a and b.",
         ),
         _short(
             "nearest",
             "point centroids",
             lambda point, centroids: steps.assign([point], centroids)[0],
             lambda points, labels, centroids: (points[3], centroids),
-            "It should give the position of the nearest centroid, not the distance to it.",
+            "It should measure to each centroid by itself, and give the position of the nearest.",
         ),
         _short(
             "cluster_mean",
             "points labels cluster",
             lambda points, labels, cluster: points[labels == cluster].mean(axis=0),
             lambda points, labels, centroids: (points, labels, int(labels[-1])),
-            "Keep the rows with that label, and take the mean down each column.",
+            "It should give the mean of the rows whose label is the argument `cluster`.",
         ),
         _short(
             "count_changed",
@@ -90,6 +99,44 @@ SHORT_EXERCISES = {
             lambda labels, n_cluster: np.setdiff1d(np.arange(n_cluster), labels),
             lambda points, labels, centroids: (2 * labels + len(labels) % 2, 2 * len(centroids)),
             "List each number from 0 to n_cluster - 1 that no point has as its label.",
+        ),
+        _short(
+            "chances",
+            "points centroids",
+            lambda points, centroids: _shares(steps.squared_distances(points, centroids).min(0)),
+            lambda points, labels, centroids: (points, centroids),
+            "Each point's chance is its share of the squared distances to the nearest centroid.",
+        ),
+        _short(
+            "silhouette",
+            "point own other",
+            _silhouette,
+            lambda points, labels, centroids: (
+                points[0],
+                *np.split(points[1:], [len(points) // 2 - 1]),
+            ),
+            "With a and b the mean distances to own and to other, it is (b - a) / max(a, b).",
+        ),
+        _short(
+            "drops",
+            "inertias",
+            lambda inertias: 1 - inertias[1:] / inertias[:-1],
+            lambda points, labels, centroids: (np.sort(points[:, 0] ** 2 + 1)[::-1],),
+            "Each drop is the fall from one inertia to the next, as a share of the first one.",
+        ),
+        _short(
+            "variance_shares",
+            "points",
+            lambda points: _shares(points.var(axis=0)),
+            lambda points, labels, centroids: (points,),
+            "It should give each column's variance as a share of their total.",
+        ),
+        _short(
+            "standardise",
+            "points",
+            lambda points: (points - points.mean(axis=0)) / points.std(axis=0),
+            lambda points, labels, centroids: (points,),
+            "Each column should end up with a mean of 0 and a standard deviation of 1.",
         ),
         replace(
             INIT, name="init_plusplus", answer=init_plusplus, across_calls=draws.plusplus_failure

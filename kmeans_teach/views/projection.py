@@ -50,12 +50,5 @@ def project(points: Points, columns: Sequence[Hashable]) -> Projection:
     )
 
 
-def sample_rows(n_rows: int, most: int = MOST_POINTS) -> np.ndarray:
-    """Choose the rows to draw: all, or the same random ones every time."""
-    if n_rows <= most:
-        return np.arange(n_rows)
-    return np.sort(np.random.default_rng(0).choice(n_rows, most, replace=False))
-
-
 def sample_note(n_shown: int, n_rows: int) -> str:
     return f"A random sample of {n_shown:,} of the {n_rows:,} points." if n_shown < n_rows else ""

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..points import Data
-from ..run import Kind, Run
+from ..points import Data, sample_rows
+from ..run import Kind, Run, checked_run
 from ..steps import Centroids, Labels
 from . import captions
-from .projection import MOST_POINTS, project, sample_note, sample_rows
+from .projection import MOST_POINTS, project, sample_note
 
 
 @dataclass(frozen=True)
@@ -32,15 +32,6 @@ class Backdrop:
         self.projection = project(self.sample, data.columns)
         self.note = f"{self.projection.note} {self.sample_note}".strip()
         self.points = self.projection.spread(self.sample)
-
-
-def checked_run(run: Run) -> Run:
-    if not isinstance(run, Run):
-        raise TypeError(
-            f"This needs a Run, and got a {type(run).__name__}. "
-            "Cluster first, and pass the result: run = kt.kmeans(data)"
-        )
-    return run
 
 
 class Scene:

@@ -22,7 +22,7 @@ FARTHEST_SHOWN = 12
 class Stage:
     def __init__(self, ax: Axes, points: Points, n_cluster: int) -> None:
         self.ax, self.points = ax, points
-        style = theme.point_style(len(points))
+        style, area = theme.point_style(len(points)), 170 if n_cluster <= MOST_IN_LEGEND else 45
         self.unassigned = ax.scatter([], [], color=theme.UNASSIGNED, **style)
         self.clusters, self.trails, self.centroids = [], [], []
         for cluster in range(n_cluster):
@@ -30,20 +30,25 @@ class Stage:
             self.clusters.append(ax.scatter([], [], color=colour, marker=marker, **style))
             self.trails += ax.plot([], [], color=theme.INK, lw=1.1, marker=".", ms=4, zorder=3)
             self.centroids.append(
-                ax.scatter([], [], 170, colour, marker=marker, ec=theme.INK, lw=1.8, zorder=4)
+                ax.scatter([], [], area, colour, marker=marker, ec=theme.INK, lw=1.8, zorder=4)
             )
-        self.rings = ax.scatter([], [], style["s"] * 3.2, fc="none", ec=theme.INK, lw=0.8)
+        self.rings = ax.scatter(
+            [], [], style["s"] * 3.2, fc="none", ec=theme.INK, lw=0.8, zorder=0.5
+        )
 
     @property
     def artists(self) -> list[Artist]:
         """Everything that can change, from back to front."""
-        return [self.unassigned, *self.clusters, self.rings, *self.trails, *self.centroids]
+        return [self.unassigned, self.rings, *self.clusters, *self.trails, *self.centroids]
 
     def show_points(self, labels: Labels, ringed: np.ndarray | None = None) -> None:
         self.unassigned.set_offsets(self.points[(labels < 0) | (labels >= len(self.clusters))])
         for cluster, dots in enumerate(self.clusters):
             dots.set_offsets(self.points[labels == cluster])
         self.rings.set_offsets(self.points[:0] if ringed is None else self.points[ringed])
+        # Many dark rings would hide the colours inside them.
+        crowded = ringed is not None and ringed.sum() > 80
+        self.rings.set_edgecolor(theme.FAINT if crowded else theme.INK)
 
     def show_centroids(self, paths: Points) -> None:
         """Draw each centroid at the end of its path. paths has shape (steps, clusters, 2)."""

@@ -1,5 +1,6 @@
 """Still pictures: one step of a run, a run beside known classes, or any points and centroids."""
 
+import base64
 import io
 from collections.abc import Iterable
 from dataclasses import replace
@@ -125,12 +126,12 @@ def scatter(
     return stage.ax
 
 
-def as_png(figure: Any) -> bytes:
-    """Render a figure and close it, so that a notebook does not show it a second time."""
+def encoded_png(figure: Any) -> str:
+    """Render a figure as base64, and close it so that a notebook does not show it again."""
     file = io.BytesIO()
     figure.savefig(file, format="png")
     plt.close(figure)
-    return file.getvalue()
+    return base64.b64encode(file.getvalue()).decode("ascii")
 
 
 def _groups(labels: Any) -> tuple[np.ndarray, list[str]]:

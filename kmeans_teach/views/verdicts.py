@@ -1,6 +1,5 @@
 """A check's verdict in a notebook, with a picture of the case if it has two columns."""
 
-import base64
 from contextlib import suppress
 from typing import Any
 
@@ -12,7 +11,7 @@ from ..supplied import UnusableResult, read_centroids, read_labels
 from . import theme
 from .projection import project
 from .stage import Stage
-from .stills import as_png
+from .stills import encoded_png
 from .summaries import render
 
 MOST_CENTROIDS = 10
@@ -20,11 +19,10 @@ MOST_CENTROIDS = 10
 
 def feedback_html(feedback: Feedback) -> str:
     picture = feedback.counterexample and _picture(feedback.step, feedback.counterexample)
-    encoded = base64.b64encode(picture).decode("ascii") if picture else None
-    return render("feedback.html", feedback=feedback, encoded=encoded)
+    return render("feedback.html", feedback=feedback, encoded=picture)
 
 
-def _picture(step: str, case: Counterexample) -> bytes | None:
+def _picture(step: str, case: Counterexample) -> str | None:
     given = case.arguments
     points: Any = given.get("points", given.get("old"))
     if step not in ("init", "assign", "move", "converged") or np.shape(points)[1] != 2:
@@ -54,7 +52,7 @@ def _picture(step: str, case: Counterexample) -> bytes | None:
             stage.frame_axes(project(everywhere, ["x", "y"]), everywhere)
             ax.margins(0.2)
             ax.set_title(title)
-    return as_png(figure)
+    return encoded_png(figure)
 
 
 def _labels_and_paths(step: str, given: dict[str, Any], result: Any) -> tuple[np.ndarray, ...]:

@@ -95,6 +95,26 @@ def test_an_endless_loop_is_stopped_even_if_it_swallows_exceptions(monkeypatch, 
     assert (capsys.readouterr().out, repr(feedback).count("still here\n")) == ("", 4)
 
 
+OUTSIDE = np.zeros((2, 2))
+
+
+@pytest.mark.parametrize(
+    "step, function, words",
+    [
+        ("distance_between", lambda a, b: (a - b) ^ 2, "written **"),
+        ("distance_between", lambda a, b: np.hypot(*(a - b)[:2]), "right on two columns"),
+        ("nearest", lambda point, centroids: kt.assign([point], OUTSIDE)[0], "`OUTSIDE` from"),
+        ("assign", lambda points, centroids: kt.assign(points, centroids)[:1], "inside the loop"),
+        ("move", lambda p, labels, c: [kt.move(p, labels, c)[0], *c[1:]], "inside the loop"),
+        ("init", lambda points, n_cluster, seed: np.arange(n_cluster), "row numbers"),
+    ],
+)
+def test_a_common_slip_gets_a_question_but_no_name(step, function, words):
+    feedback = kt.check(function, step)
+    assert words in feedback.message
+    assert feedback.mistake is None
+
+
 def test_global_random_state_is_put_back():
     def init(points, n_cluster, random_state):
         random.seed(1)

@@ -64,6 +64,14 @@ def test_an_init_that_raises_leaves_the_other_starts_usable(sepals):
     assert player.run.converged
 
 
+def test_diagnose_speaks_of_the_run_on_show(sepals):
+    player = kt.explore(sepals, max_iter=1, random_state=0)
+    player.diagnose.click()
+    assert "stopped_early" in player.findings.value
+    player.max_iter.value = 50
+    assert player.findings.value == ""
+
+
 def test_a_million_points_make_a_small_page(tmp_path):
     points = np.random.default_rng(0).normal(size=(1_000_000, 2))
     kt.save_html(kt.kmeans(points, 3, max_iter=5, random_state=0), tmp_path / "page.html")

@@ -6,12 +6,13 @@ from ..evidence import Evidence, Mistake
 
 
 def _uses_global_k(evidence: Evidence) -> bool:
-    points = np.arange(160.0).reshape(80, 2)
+    points = np.arange(160.0).reshape(80, 2) + 0.375
     trials = [evidence.attempt((points, n_cluster, 0)) for n_cluster in (1, 2, 5, 7)]
     if all(isinstance(t.error, NameError) and t.error.name in ("k", "K") for t in trials):
         return True
-    shapes = {None if trial.values is None else trial.values.shape for trial in trials}
-    return len(shapes) == 1 and shapes <= {(n_rows, 2) for n_rows in range(1, len(points))}
+    draws = [t.values for t in trials if t.values is not None and np.isin(t.values, points).all()]
+    shapes = {draw.shape for draw in draws}
+    return len(draws) == 4 and shapes in [{(n_rows, 2)} for n_rows in range(1, len(points))]
 
 
 def _repeats_rows(evidence: Evidence) -> bool:
@@ -45,8 +46,8 @@ MISTAKES = [
     ),
     Mistake(
         "seed_misused",
-        "random_state alone should decide the draw. Make a generator of your own from it, and "
-        "leave the global one alone.",
+        "random_state alone should decide the draw. Make it the seed of a generator of your own, "
+        "inside the function.",
         lambda evidence: evidence.failures[0].kind == "seed",
     ),
 ]

@@ -38,7 +38,8 @@ class Experiment:
     options: dict[str, Any]  # the other keyword arguments of kmeans
     methods: dict[str, Any] = field(default_factory=lambda: dict(STARTS))
     method: str = "k-means++"
-    start: Any = None  # centroids placed by hand, which overrule the method
+    start: Any = None  # centroids to start from, instead of a new draw by the method
+    by_hand: bool = False  # whether the student chose them
     run: Run | None = None
     error: str | None = None
 
@@ -75,6 +76,8 @@ class Experiment:
         init = self.options.pop("init")
         if "init" in options or not isinstance(init, GivenStart):
             self._choose_init(init)
+        else:
+            self.by_hand = True
         if same_start:
             self.start = source.history[0].centroids
         if unchanged:
@@ -127,9 +130,10 @@ class Experiment:
             self.method = next((name for name in STARTS if STARTS[name] is init), OWN_INIT)
             self.methods[self.method] = init
         else:
-            self.start = init
+            self.start, self.by_hand = init, True
 
     def _cluster(self, verbose: bool = False) -> None:
+        self.by_hand &= self.start is not None
         init = self.methods.get(self.method, self.method) if self.start is None else self.start
         arguments = (self.data, self.n_cluster, self.max_iter, self.seed, verbose)
         try:

@@ -1,6 +1,5 @@
 """The live player: ipywidgets controls above a view that the browser draws."""
 
-import base64
 from collections.abc import Callable
 from typing import Any
 
@@ -10,9 +9,10 @@ import numpy as np
 import traitlets
 from IPython.display import display
 
+from ...quality.diagnosis import diagnose
 from ...run import Run
 from ...steps import RandomState
-from ..stills import as_png, plot, scatter
+from ..stills import encoded_png, plot, scatter
 from ..summaries import render
 from .experiment import EXAMPLES, Experiment
 from .page import SCRIPT, STYLE
@@ -56,7 +56,9 @@ class Explorer(widgets.VBox):
         self.view.observe(lambda change: self._dragged(**change.new), "drag")
         self.view.on_msg(lambda _, content, __: self._edited(**content))
         controls = self._make_controls(offer_examples)
-        super().__init__([widgets.Box(controls, layout={"flex_flow": "row wrap"}), self.view])
+        self.findings = widgets.HTML()
+        row = widgets.Box(controls, layout={"flex_flow": "row wrap"})
+        super().__init__([row, self.view, self.findings])
         self.add_class("kt-explorer")
         self._show_run("start")
 
@@ -74,13 +76,18 @@ class Explorer(widgets.VBox):
         self.start = widgets.Dropdown(description="start", options=[*experiment.methods, BY_HAND])
         self.new_start = widgets.Button(description="New start")
         self.restore = widgets.Button(description="Restore points")
+        self.diagnose = widgets.Button(
+            description="Diagnose", tooltip="What is wrong with this run?"
+        )
+        self.diagnose.on_click(lambda _: self._show_findings())
         self._on_change(self.examples, experiment.load_example, "start", refit=True)
         self._on_change(self.n_cluster, self._set_n_cluster, "end")
         self._on_change(self.max_iter, lambda value: setattr(experiment, "max_iter", value), "end")
         self._on_change(self.start, self._set_method, "start")
         self.new_start.on_click(lambda _: self._draw_new_start())
         self.restore.on_click(lambda _: self._restore_points())
-        controls = [self.n_cluster, self.max_iter, self.start, self.new_start, self.restore]
+        controls = [self.n_cluster, self.max_iter, self.start, self.new_start]
+        controls += [self.restore, self.diagnose]
         return [self.examples, *controls] if offer_examples else controls
 
     def _on_change(
@@ -99,6 +106,7 @@ class Explorer(widgets.VBox):
     def _set_method(self, method: str) -> None:
         if method == BY_HAND:
             self.experiment.hold_start()
+            self.experiment.by_hand = True
         else:
             self.experiment.method, self.experiment.start = method, None
 
@@ -110,8 +118,14 @@ class Explorer(widgets.VBox):
         self.experiment.data = self.experiment.original
         self._rerun("end")
 
+    def _show_findings(self) -> None:
+        if self.run:
+            self.findings.value = "Looking ..."
+            self.findings.value = diagnose(self.run, self.experiment.seed)._repr_html_()
+
     def _dragged(self, start: list[list[float]], show: str, request: float) -> None:
         self.experiment.start, self.experiment.n_cluster = np.array(start), len(start)
+        self.experiment.by_hand = True
         self._rerun(show, answers=request)
 
     def _edited(self, add: list[float] | None = None, remove: int = 0, seen: int = 0) -> None:
@@ -135,9 +149,11 @@ class Explorer(widgets.VBox):
             film = self._screen.film_payload(experiment.run) if experiment.run else {}
             extra |= {"error": experiment.error, "show": show, "serial": self._n_films}
             self.view.film = film | extra
+        self.findings.value = ""
+        self.diagnose.disabled = self.run is None
         self._updating_controls = True
         self.n_cluster.value = experiment.n_cluster
-        self.start.value = experiment.method if experiment.start is None else BY_HAND
+        self.start.value = BY_HAND if experiment.by_hand else experiment.method
         self.restore.disabled = experiment.data is experiment.original
         self._updating_controls = False
 
@@ -148,7 +164,7 @@ class Explorer(widgets.VBox):
         ax = plot(self.run) if self.run else scatter(self.experiment.data, title="init failed")
         return {
             LIVE_WIDGET: {"version_major": 2, "version_minor": 0, "model_id": self.model_id},
-            "image/png": base64.b64encode(as_png(ax.figure)).decode("ascii"),
+            "image/png": encoded_png(ax.figure),
             "text/plain": repr(self),
         }
 

@@ -3,8 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from ...run import Run
-from ..scene import checked_run
+from ...run import Run, checked_run
 from ..summaries import render
 from .payload import Screen
 

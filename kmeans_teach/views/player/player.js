@@ -387,6 +387,12 @@ export class Player {
     onClick(".kt-cursor", () => this.editAt(this.cursor));
     this.onArrows(this.find(".kt-cursor"), () => this.cursor, (spot) => this.placeCursor(spot));
     this.find("input").addEventListener("input", (event) => this.seek(event.target.valueAsNumber));
+    this.find(".kt-transport").addEventListener("keydown", (event) => {
+      const step = { ArrowLeft: this.step - 1, ArrowRight: this.step + 1, Home: 0, End: this.film.last }[event.key];
+      if (step === undefined || !event.target.matches("button")) return;
+      event.preventDefault();
+      this.seek(step);
+    });
     for (const select of this.selects) select.addEventListener("change", () => this.refit());
   }
 

@@ -1,0 +1,39 @@
+"""Why a run went wrong: the student's code, bad luck, or data that k-means does not suit."""
+
+from .. import steps
+from ..arguments import generator
+from ..exercises.checker import check
+from ..run import Run, checked_run
+from ..starts import STARTS, GivenStart
+from ..steps import RandomState
+from .findings import Finding, Findings
+from .troubles import Examination
+
+
+def diagnose(run: Run, random_state: RandomState = None) -> Findings:
+    """Look for what spoiled a run. A cause comes before its symptoms; a healthy run has none."""
+    wrong_steps = _wrong_steps(checked_run(run))
+    if wrong_steps:
+        return Findings(wrong_steps)
+    examined = Examination(run, generator(random_state))
+    stop, cause = examined.stopped_early(), examined.trouble_with_data()
+    # A run that had plenty of rounds and still wanders is a symptom of its data.
+    found = [cause, stop] if run.n_iter >= 100 else [stop, cause]
+    return Findings(
+        finding for finding in [*found, None if stop else examined.bad_start()] if finding
+    )
+
+
+def _wrong_steps(run: Run) -> list[Finding]:
+    findings = []
+    for name, function in run.steps._asdict().items():
+        if function in (getattr(steps, name), *STARTS.values()) or isinstance(function, GivenStart):
+            continue
+        feedback = check(function, name)
+        # A start need not be a fair draw to be a fine start; only a known slip counts against it.
+        if not feedback and (name != "init" or feedback.mistake):
+            evidence = f"Your {name} is wrong.\n{feedback!r}"
+            findings.append(Finding("your_code", evidence, f'kt.check(run.steps.{name}, "{name}")'))
+    if run.fault and not findings:
+        findings.append(Finding("your_code", run.fault, "kt.explore(run)"))
+    return findings

@@ -1,0 +1,36 @@
+"""The scores behind a choice of k, side by side."""
+
+import matplotlib.pyplot as plt
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from ..quality.choosing import SCORE_NAMES, Choice
+from . import theme
+from .stills import encoded_png
+from .summaries import render
+
+HOW_TO_READ = {
+    "inertia": "always falls",
+    "silhouette": "higher is better",
+    "calinski_harabasz": "higher is better",
+    "gap": "shaded: like noise",
+}
+
+
+def choice_figure(choice: Choice) -> Figure:
+    with theme.themed():
+        figure, axes = plt.subplots(1, 4, figsize=(9.6, 2.7), layout="constrained", sharex=True)
+        for ax, (column, name) in zip(axes, SCORE_NAMES.items()):
+            scores = choice.table[column]
+            ax.axvline(choice.best, color=theme.colour(1), lw=1.5)
+            ax.plot(scores.index, scores, ".-", color=theme.colour(0))
+            ax.set_title(f"{name}\n({HOW_TO_READ[column]})", size=10)
+            ax.set_xlabel("k")
+            ax.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
+        lowest = min(choice.table["gap"].fillna(0).min(), 0) - 0.02
+        axes[-1].axhspan(lowest, choice.gap_by_chance, color=theme.FAINT, alpha=0.5, lw=0)
+    return figure
+
+
+def choice_html(choice: Choice) -> str:
+    return render("choice.html", choice=choice, encoded=encoded_png(choice_figure(choice)))

@@ -1,0 +1,55 @@
+import numpy as np
+import pandas as pd
+import planted
+import pytest
+
+import kmeans_teach as kt
+
+
+@pytest.mark.parametrize("trouble", planted.TROUBLES[1:])
+@pytest.mark.parametrize("seed", range(2))
+def test_the_first_finding_names_the_planted_trouble_and_its_advice_runs(trouble, seed):
+    run = planted.troubled_run(trouble, seed)
+    finding = kt.diagnose(run, seed)[0]
+    assert finding.kind == trouble
+    assert any(letter.isdigit() for letter in finding.evidence)
+    exec(finding.remedy, {"kt": kt, "np": np, "run": run})
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_healthy_run_in_any_unit_gets_no_finding(seed):
+    assert kt.diagnose(planted.troubled_run(None, seed), seed) == []
+
+
+def test_the_runs_of_the_lessons_are_healthy(traced_run):
+    assert kt.diagnose(traced_run, 0) == []
+
+
+def test_clusters_in_a_row_are_no_matter_of_units():
+    points = np.random.default_rng(0).normal(np.tile([[0, 0], [20, 0], [40, 0]], (80, 1)))
+    assert kt.diagnose(kt.best_kmeans(points, 3, 0), 0) == []
+    assert [finding.kind for finding in kt.diagnose(kt.best_kmeans(points, 2, 0), 0)] == ["wrong_k"]
+
+
+def test_right_steps_and_a_fixed_start_are_not_blamed(sepals, traced_run):
+    start = traced_run.centroids
+    run = kt.kmeans(sepals, init=lambda *_: start, assign=lambda *arrays: kt.assign(*arrays))
+    assert kt.diagnose(run, 0) == []
+
+
+def test_a_large_tol_is_named(sepals):
+    run = kt.kmeans(sepals, init=sepals.iloc[[47, 117, 67]], tol=5)
+    assert "tol=5" in kt.diagnose(run, 0)[0].message
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("points, k", [([1], 1), ([2] * 50, 1), ([1, 2, 3] * 30, 3)])
+def test_data_with_nothing_to_it_gets_no_finding(points, k):
+    assert kt.diagnose(kt.kmeans(points, k, random_state=0), 0) == []
+
+
+def test_a_column_name_stays_text():
+    data = pd.DataFrame(
+        np.random.default_rng(0).normal(size=(99, 2)) * [1, 999], columns=["a", "<i>"]
+    )
+    assert "&lt;i&gt;" in kt.diagnose(kt.kmeans(data, random_state=0), 0)._repr_html_()

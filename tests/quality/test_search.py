@@ -1,0 +1,51 @@
+from itertools import product
+
+import numpy as np
+import planted
+import pytest
+
+import kmeans_teach as kt
+from kmeans_teach.quality.search import polish
+
+
+@pytest.mark.parametrize("k, optimum", [(2, 152.347952), (4, 57.228473), (7, 34.298230)])
+def test_the_published_optima_of_iris_are_reached(flowers, k, optimum):
+    run = kt.best_kmeans(flowers.iloc[:, :4], k, random_state=0)
+    assert run.inertia == pytest.approx(optimum, abs=1e-5)
+    assert run.converged
+    assert run.columns == list(flowers.columns[:4])
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_nothing_beats_it_on_data_small_enough_to_try_everything(seed):
+    points = np.random.default_rng(seed).normal(size=(7, 2))
+    lowest = min(
+        kt.inertia(points, labels, kt.move(points, labels, points[:3]))
+        for labels in product(range(3), repeat=7)
+    )
+    assert kt.best_kmeans(points, 3, seed).inertia == pytest.approx(lowest)
+
+
+@pytest.mark.parametrize("k, d", [(50, 2), (20, 6)])
+def test_every_cluster_is_found_and_the_seed_repeats_it(k, d):
+    points, labels = planted.clear_clusters(np.random.default_rng(k), k, d)
+    run = kt.best_kmeans(points, k, random_state=1)
+    assert planted.finds_every_cluster(run.centroids, planted.means(points, labels))
+    assert np.array_equal(run.labels, kt.best_kmeans(points, k, random_state=1).labels)
+
+
+def test_polish_makes_a_move_that_assign_overlooks():
+    stuck = kt.kmeans([0, 4, 7], 2, init=[2, 7])
+    assert (stuck.inertia, polish(stuck).inertia) == (8, 4.5)
+
+
+@pytest.mark.parametrize("points, k", [([5], 1), ([1, 1, 2, 2], 2), ([0] * 30_000 + [1, 2], 3)])
+def test_as_many_clusters_as_distinct_points_have_no_inertia(points, k):
+    assert kt.best_kmeans(points, k, 0).inertia == 0
+
+
+def test_restarts_come_best_first(sepals):
+    runs = kt.restarts(sepals, 3, random_state=0, init="random")
+    assert [run.inertia for run in runs] == sorted(run.inertia for run in runs)
+    assert len({run.history[0].centroids.tobytes() for run in runs}) == 10
+    assert runs[0].inertia == pytest.approx(37.050702)
