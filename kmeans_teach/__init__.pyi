@@ -19,6 +19,8 @@ from .steps import init as init
 from .steps import move as move
 from .supplied import StepError as StepError
 from .supplied import StepWarning as StepWarning
+from .tables.clustering import cluster_table as cluster_table
+from .tables.reading import read_table as read_table
 from .views.animation import animate as animate
 from .views.gif import as_gif as as_gif
 from .views.player.explorer import explore as explore
@@ -28,3 +30,4 @@ from .views.stills import compare as compare
 from .views.stills import plot as plot
 from .views.stills import scatter as scatter
 from .views.theme import use_theme as use_theme
+from .views.upload import upload_table as upload_table

@@ -1,8 +1,10 @@
 """The kmeans-teach command."""
 
 import argparse
+import io
 import sys
 from pathlib import Path
+from typing import Any
 
 from .course import write_lessons
 from .lab import open_lab, split_folder
@@ -11,6 +13,10 @@ DEFAULT_FOLDER = "my-lessons"
 
 
 def main(arguments: list[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(
+            errors="replace"
+        )  # a console may lack the letters of a column's name
     parser = _parser()
     options, unknown = parser.parse_known_args(arguments)
     if unknown and options.command != "lab":
@@ -18,8 +24,10 @@ def main(arguments: list[str] | None = None) -> int:
     try:
         if options.command == "lab":
             _lab(unknown)
-        else:
+        elif options.command == "lessons":
             _lessons(options.folder, options.solutions)
+        else:
+            _cluster(options)
     except ValueError as problem:
         print(problem, file=sys.stderr)
         return 1
@@ -41,7 +49,69 @@ def _parser() -> argparse.ArgumentParser:
     lessons = commands.add_parser("lessons", help="write the lessons into a folder")
     lessons.add_argument("folder", type=Path, metavar="DIR")
     lessons.add_argument("--solutions", action="store_true", help="keep solutions and outputs")
+    _add_cluster_options(commands.add_parser("cluster", help="cluster the rows of a table"))
     return parser
+
+
+def _add_cluster_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", type=Path, metavar="FILE", help="a CSV, TSV, space-separated or .xlsx file")
+    add(
+        "-k",
+        type=int,
+        dest="n_cluster",
+        metavar="N",
+        help="the number of clusters (default: chosen)",
+    )
+    add("--no-scale", dest="scale", action="store_false", help="do not standardise the columns")
+    add("--seed", type=int, default=0, dest="random_state", metavar="N", help="default: 0")
+    add("--engine", choices=["numpy"], default="numpy", help="what does the arithmetic")
+    add(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="OUT",
+        help="write the rows with their cluster (.csv, .xlsx)",
+    )
+    add("--report", type=Path, metavar="OUT.html", help="write a report")
+    add = parser.add_argument_group(
+        "reading the file; each is worked out unless given"
+    ).add_argument
+    several: dict[str, Any] = {"nargs": "+", "action": "extend"}
+    add("--columns", metavar="NAME", help="cluster on these columns", **several)
+    add("--exclude", metavar="NAME", help="leave these columns out", **several)
+    add("--missing", metavar="VALUE", help="VALUE or COLUMN=VALUE means 'missing'", **several)
+    add("--real", metavar="VALUE", help="VALUE is real, though it looks like a code", **several)
+    add("--sep", help="one character, 'tab' or 'space'")
+    add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark: . or ,")
+    add("--header", action=argparse.BooleanOptionalAction, help="whether the first row holds names")
+    add("--skip-rows", type=int, default=0, metavar="N", help="rows above the table")
+    add("--encoding", help="such as utf-8 or cp1252")
+    add("--sheet", help="the name of a workbook's sheet")
+
+
+def _cluster(options: argparse.Namespace) -> None:
+    # Imported here so that the other commands start without loading scikit-learn.
+    from .tables.clustering import cluster_table
+    from .tables.writing import REPORT_SUFFIXES, TABLE_SUFFIXES, checked_target
+
+    settings = vars(options)
+    _, file, output, report = (
+        settings.pop(name) for name in ("command", "file", "output", "report")
+    )
+    for target, suffixes in (output, TABLE_SUFFIXES), (report, REPORT_SUFFIXES):
+        if target:
+            checked_target(target, file, suffixes)  # before the long work, not after it
+    missing: dict[str | None, list[str]] = {}
+    for entry in settings.pop("missing") or []:
+        column, _, value = entry.rpartition("=")
+        missing.setdefault(column or None, []).append(value)
+    clustering = cluster_table(file, missing=missing, **settings)
+    print(clustering)
+    for target, write in (output, clustering.save), (report, clustering.report):
+        if target:
+            write(target)
+            print(f"Wrote {target}")
 
 
 def _lab(arguments: list[str]) -> None:

@@ -1,5 +1,7 @@
 """Small tables to learn on. None of them needs a network."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 
@@ -58,6 +60,11 @@ def unequal_spreads(n: int = 600, random_state: RandomState = 0) -> pd.DataFrame
     centres, spreads = np.array([[-4.5, 0], [0, 0], [4.5, 0]]), np.array([[0.3], [1.7], [0.3]])
     source = np.array([0, 1, 1, 2])[np.arange(n) % 4]
     return _table(rng.normal(centres[source], spreads[source]), source)
+
+
+def shoppers_file() -> Path:
+    """Return the path of a made-up, untidy table of a shop's customers."""
+    return Path(__file__).with_name("shoppers.csv")
 
 
 def _table(points: np.ndarray, source: np.ndarray) -> pd.DataFrame:

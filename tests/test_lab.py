@@ -20,6 +20,7 @@ def test_the_server_is_local_and_needs_its_token(lab):
     [
         ("02_iris.ipynb", ["n_cluster", "max_iter"]),
         ("03_broadcasting.ipynb", ["n_cluster", "seed", "max_iter"]),
+        ("08_your_own_data.ipynb", ["n_colours"]),
     ],
 )
 def test_each_slider_changes_the_one_picture(lab, page, lesson, controls):
@@ -37,7 +38,13 @@ def test_each_slider_changes_the_one_picture(lab, page, lesson, controls):
         widget.get_by_role("checkbox").check()
         expect(widget).to_contain_text("round  1: sizes", timeout=30_000)
     assert lab.ask(page, "plt.get_fignums()") == "[]"
-    assert page.locator("img[src^='data:image/gif']").evaluate("image => image.naturalWidth") > 400
+    if lesson.startswith("08"):
+        with page.expect_file_chooser() as chooser:
+            page.get_by_role("button", name="Upload").last.click()
+        chooser.value.set_files({"name": "a.csv", "mimeType": "text/csv", "buffer": b"a\n1\n2\n9"})
+        expect(page.locator(".widget-html").first).to_contain_text("a.csv: 3 of 3", timeout=30_000)
+    else:
+        assert page.locator("[src^='data:image/gif']").evaluate("gif => gif.naturalWidth") > 400
     expect(page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
 
 

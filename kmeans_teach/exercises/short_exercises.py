@@ -138,6 +138,20 @@ SHORT_EXERCISES = {
             lambda points, labels, centroids: (points,),
             "Each column should end up with a mean of 0 and a standard deviation of 1.",
         ),
+        _short(
+            "cluster_sizes",
+            "labels n_cluster",
+            lambda labels, n_cluster: np.bincount(labels, minlength=n_cluster),
+            lambda points, labels, centroids: (labels, len(centroids) + len(points) % 2),
+            "It should give one count for each cluster, with 0 for a cluster that has no rows.",
+        ),
+        _short(
+            "repaint",
+            "labels palette",
+            lambda labels, palette: palette[labels],
+            lambda points, labels, centroids: (labels, centroids),
+            "Each pixel should get the row of the palette that its label names.",
+        ),
         replace(
             INIT, name="init_plusplus", answer=init_plusplus, across_calls=draws.plusplus_failure
         ),

@@ -7,12 +7,14 @@ import pandas as pd
 
 from ..arguments import generator, whole_number
 from ..lloyd import kmeans
-from ..points import as_data, sample_rows
+from ..points import Data, as_data, sample_rows
 from ..progress import progress
 from ..steps import RandomState
-from .scores import Ladder, calinski_harabasz, climb
+from .scores import MOST_COMPARED, Ladder, calinski_harabasz, climb
+from .shapes import has_valleys
 
 MOST_SEARCHED = 10_000
+USUAL_K, WIDEST_K = 10, 30
 SCORE_NAMES = {
     "inertia": "inertia",
     "silhouette": "silhouette",
@@ -41,20 +43,38 @@ def choose_k(
     data: Any, max_k: int = 10, random_state: RandomState = None, engine: str = "numpy"
 ) -> Choice:
     """Try k from 1 to max_k. The gap decides between one and more; Calinski-Harabasz, how many."""
-    data, rng, max_k = as_data(data), generator(random_state), whole_number(max_k, "max_k")
-    n_rows = len(data.points)
+    max_k = whole_number(max_k, "max_k")
+    return _choice(_climb_all_rows(as_data(data), max_k, random_state, engine), max_k)
+
+
+def choose_k_unaided(data: Data, random_state: RandomState, engine: str) -> Choice:
+    """Choose when nobody is there to raise max_k: more than ten clusters must be unmistakable."""
+    ladder = _climb_all_rows(data, WIDEST_K, random_state, engine)
+    best = ladder.best
+    scores_agree = best == ladder.favourites.get("silhouette") and best < len(ladder.table) - 2
+    if best >= USUAL_K and (scores_agree or has_valleys(ladder.runs[best])):
+        return _choice(ladder.up_to(best + 5), WIDEST_K)
+    return _choice(ladder.up_to(USUAL_K), USUAL_K)
+
+
+def _climb_all_rows(data: Data, max_k: int, random_state: RandomState, engine: str) -> Ladder:
+    """Search on a sample if the data is large, then score each k's centroids on all rows."""
+    rng, n_rows = generator(random_state), len(data.points)
     sample = as_data(data.points[sample_rows(n_rows, MOST_SEARCHED, rng)])
     ladder = climb(sample, max_k, rng, patience=8, engine=engine)
-    sampled = len(sample.points) < n_rows
-    if sampled:
+    if len(sample.points) < n_rows:
         ladder.table["inertia"] = [
-            kmeans(data, k, 5, init=ladder.runs[k].centroids, engine=engine).inertia
+            kmeans(data, k, 2, init=ladder.runs[k].centroids, engine=engine).inertia
             for k in progress(ladder.table.index, "Scoring on all rows")
         ]
         ladder.table["calinski_harabasz"] = calinski_harabasz(ladder.table["inertia"], n_rows)
+    return ladder
+
+
+def _choice(ladder: Ladder, max_k: int) -> Choice:
     notes = _explain(ladder, max_k)
-    if sampled:
-        notes.append(f"The silhouette and the gap come from samples of the {n_rows:,} rows.")
+    if len(ladder.runs[1].points) > MOST_COMPARED:
+        notes.append("The silhouette and the gap come from samples of the rows.")
     return Choice(ladder.best, ladder.table, notes, ladder.gap_by_chance)
 
 
@@ -83,5 +103,5 @@ def _explain(ladder: Ladder, max_k: int) -> list[str]:
             f"The scores disagree ({', '.join(others)}), so look at the clusters before you decide."
         )
     if best == max_k:
-        notes.append(f"{best} is the largest k tried, so there may be more. Raise max_k.")
+        notes.append(f"{best} is the largest k tried, so a larger one may score higher.")
     return notes

@@ -1,6 +1,6 @@
 """Clustering for each k in turn, and the scores that compare the results."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -36,6 +36,9 @@ class Ladder:
         """The k, from 2 up, that each score likes best."""
         scores = self.table.loc[2:, ["silhouette", "calinski_harabasz", "gap"]]
         return {str(name): int(score.idxmax()) for name, score in scores.items() if score.count()}
+
+    def up_to(self, max_k: int) -> "Ladder":
+        return replace(self, table=self.table.loc[:max_k])
 
     @property
     def beats_noise(self) -> bool:

@@ -1,0 +1,144 @@
+"""Numbers as people write them: 1,395 or 1.395,50 or $12 or (7) or 45 %.
+
+A column is read by the outlines of its cells, in which every digit is a 9. A million cells have
+only a few outlines, so each is worked out once.
+"""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import lru_cache
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+MISSING_WORDS = {"", "na", "n/a", "n.a.", "nan", "null", "none", "missing", "unknown", "#n/a"}
+MISSING_WORDS |= {"?", "-", "--", "–", "—", ".", "..", "...", "<na>"}
+OTHER_MARK = {".": ",", ",": "."}
+
+_NINES = str.maketrans("012345678", "9" * 9)
+_SPACES = " \u00a0\u202f\u2009'’"
+_CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₩₹₽₺₪₫฿¢￥]|EUR|USD|GBP|CHF|kr\.?|zł|Kč|руб\.?|원|円|元)"
+_DRESSED = re.compile(
+    rf"(?P<before>\s*\(?[-+−–]?\s*{_CURRENCY}?\s*\(?[-+−–]?)"
+    rf"(?P<digits>[.,]?9(?:[9.,{_SPACES}]*[9.,])?(?:[eE][-+]?9+)?)"
+    rf"(?P<after>\s*(?:%|{_CURRENCY})?\)?-?\s*)"
+)
+_DIGITS = {
+    mark: re.compile(
+        rf"(?:9*|9{{1,3}}(?:[{other}{_SPACES}]999)+|9{{1,2}}(?:,99)+,999)"
+        rf"(?:[{mark}]9*)?(?:[eE][-+]?9+)?"
+    )
+    for mark, other in OTHER_MARK.items()
+}
+_TO_PYTHON = {mark: str.maketrans(mark, ".", other + _SPACES) for mark, other in OTHER_MARK.items()}
+
+
+@dataclass(frozen=True)
+class Outline:
+    start: int  # where the digits lie in the cell
+    end: int
+    sign: int
+    marks: frozenset[str]  # the decimal marks under which it is a number
+    separator: str  # the "." or "," in a cell such as 1,395, which has two readings
+    is_hundreds: bool  # a whole number of three digits
+    unit: str
+
+
+@lru_cache(maxsize=4096)
+def _outline(nines: str) -> Outline | None:
+    match = _DRESSED.fullmatch(nines) if len(nines) < 64 else None
+    if not match or nines.count("(") != nines.count(")"):
+        return None
+    digits, dressing = match["digits"], match["before"] + match["after"]
+    marks = frozenset(mark for mark, pattern in _DIGITS.items() if pattern.fullmatch(digits))
+    if ",99," in digits:  # Indian grouping goes with a decimal point
+        marks &= {"."}
+    n_minus = sum(letter in "-−–(" for letter in dressing)
+    if not marks or n_minus > 1:
+        return None
+    separator = "".join(set(digits) & {".", ","}) if len(marks) == 2 else ""
+    unit = re.sub(r"[-+−–()\s]", "", dressing)
+    sign = -1 if n_minus else 1
+    return Outline(*match.span("digits"), sign, marks, separator, digits == "999", unit)
+
+
+def is_real(cell: Any) -> bool:
+    """Say whether a cell of a workbook or DataFrame is stored as a number."""
+    return isinstance(cell, Real | Decimal) and not isinstance(cell, bool)
+
+
+def is_number(cell: Any) -> bool:
+    return _outline(cell.translate(_NINES)) is not None if isinstance(cell, str) else is_real(cell)
+
+
+def is_blank(cell: Any) -> bool:
+    return not cell.strip() if isinstance(cell, str) else pd.isna(cell) is True
+
+
+def is_missing(cell: Any) -> bool:
+    return cell.strip().casefold() in MISSING_WORDS if isinstance(cell, str) else is_blank(cell)
+
+
+class Numerals:
+    """The cells of one column, and what they say about the decimal mark."""
+
+    def __init__(self, cells: np.ndarray) -> None:
+        self.cells = cells
+        texts = (
+            [cell if isinstance(cell, str) else "" for cell in cells]
+            if cells.dtype == object
+            else []
+        )
+        joined = "\0".join(texts)
+        self._codes, nines = pd.factorize(np.array(joined.translate(_NINES).split("\0"), object))
+        self._outlines = [_outline(text) for text in nines]
+        self.counts: Counter[Outline] = Counter()
+        for outline, count in zip(self._outlines, np.bincount(self._codes).tolist()):
+            if outline:
+                self.counts[outline] += count
+        self._after_zero = {
+            mark: bool(re.search(rf"(?<![\d.,{_SPACES[1:]}])0[{mark}]\d", joined))
+            for mark in self.doubtful
+        }
+        self.has_leading_zeros = bool(re.search(r"\0 *0\d+ *\0", f"\0{joined}\0"))
+
+    @property
+    def doubtful(self) -> set[str]:
+        """The separators that stand before three digits in some cell, as in 1,395."""
+        return {outline.separator for outline in self.counts} - {""}
+
+    @property
+    def proven_mark(self) -> str | None:
+        """The decimal mark that most of the cells with only one reading use."""
+        votes = Counter({mark: 1 for mark, proves in self._after_zero.items() if proves})
+        for outline, count in self.counts.items():
+            if len(outline.marks) == 1:
+                votes[min(outline.marks)] += count
+        return votes.most_common(1)[0][0] if votes else None
+
+    def example(self, separator: str) -> int:
+        """Find the first cell in which this separator has two readings."""
+        codes = [at for at, one in enumerate(self._outlines) if one and one.separator == separator]
+        return int(np.isin(self._codes, codes).argmax())
+
+    def values(self, mark: str) -> np.ndarray:
+        """Read the column. A cell that is not a finite number becomes NaN."""
+        if self.cells.dtype != object:
+            values = self.cells.astype(float)
+        else:
+            plain, outlines = _TO_PYTHON[mark], self._outlines
+            usable = [one if one and mark in one.marks else None for one in outlines]
+            values = np.array(
+                [
+                    one.sign * float(cell[one.start : one.end].translate(plain))
+                    if (one := usable[code])
+                    else (np.nan if isinstance(cell, str) or not is_real(cell) else float(cell))
+                    for cell, code in zip(self.cells.tolist(), self._codes.tolist())
+                ],
+                dtype=float,
+            )
+        return np.where(np.isfinite(values), values, np.nan)
