@@ -102,7 +102,8 @@ def plusplus_failure(attempt: Attempt) -> Failure | None:
             if abs(counts[frozenset(rows)] - expected) > 4.8 * np.sqrt(expected * (1 - chance)) + 2:
                 sentence = (
                     f"Over {n_draws} seeds, rows {sorted(rows)} should come up together about "
-                    f"{expected:.0f} times, and came up {counts[frozenset(rows)]} times. A point's "
+                    f"{expected:.0f} times, and came up {counts[frozenset(rows)]} times. The first "
+                    "point is drawn with equal chances. After that, a point's "
                     "chance goes with its squared distance to the nearest centroid so far."
                 )
                 return Failure("unfair", sentence, trials[0])

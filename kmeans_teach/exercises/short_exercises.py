@@ -115,7 +115,8 @@ SHORT_EXERCISES = {
                 points[0],
                 *np.split(points[1:], [len(points) // 2 - 1]),
             ),
-            "With a and b the mean distances to own and to other, it is (b - a) / max(a, b).",
+            "It should be (b - a) / max(a, b). For a and b, measure to each row by itself, "
+            "then take the mean.",
         ),
         _short(
             "drops",

@@ -87,13 +87,10 @@ def fit_mixture(run: Run, rng: np.random.Generator) -> Mixture | None:
         return None
     centred = run.points - run.points.mean(axis=0)
     points = centred / centred.std()
-    # Stretched clouds lie closest across their length, so also start from the narrowest direction.
+    # Stretched clouds lie apart along some short axis, so also start from cuts across those.
     rounded = np.linalg.svd(points, full_matrices=False)[0]
-    starts = [run.labels]
-    starts += [
-        kmeans(view, k, random_state=rng).labels
-        for view in (rounded, rounded[:, -1:] + 1e-3 * rounded)
-    ]
+    views = [rounded, *(rounded[:, [axis]] + 1e-3 * rounded for axis in range(1, min(d, 4)))]
+    starts = [run.labels, *(kmeans(view, k, random_state=rng).labels for view in views)]
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)
         models = [_fit_from(points, labels, k, draw_seed(rng)) for labels in starts]

@@ -27,6 +27,10 @@ def _dominance(spreads: np.ndarray) -> float:
     return float(varying[-1] / varying[(len(varying) - 1) // 2]) if len(varying) else 1.0
 
 
+def _dominance_within(run: Run) -> float:
+    return _dominance((run.points - run.centroids[run.labels]).std(axis=0))
+
+
 class Examination:
     """The facts about one run, each worked out when it is first needed."""
 
@@ -136,12 +140,12 @@ class Examination:
         spreads = self.sample.points.std(axis=0)
         widest, ratio = int(spreads.argmax()), _dominance(spreads)
         share = spreads[widest] ** 2 / (spreads**2).sum()
-        if ratio < 4 or share < 0.5:
+        if share < 0.5 or ratio < 2 or (ratio < 4 and not self._scaling_reveals_clusters(spreads)):
             return None
         if self.natural:
             # Round clusters in a row also make one column wide, and that is no matter of units.
             run = self.natural
-            if _dominance((run.points - run.centroids[run.labels]).std(axis=0)) < 3.5:
+            if _dominance_within(run) < 3.5:
                 return None
         return Finding(
             "scale",
@@ -149,6 +153,12 @@ class Examination:
             f"{ratio:,.0f} times as far as a typical other column. Its unit decides the result.",
             f"from sklearn.preprocessing import scale; kt.best_kmeans(scale(run.points), {self.k})",
         )
+
+    def _scaling_reveals_clusters(self, spreads: np.ndarray) -> bool:
+        standardised = as_data(self.sample.points / np.where(spreads > 0, spreads, 1))
+        run = search(standardised, len(self.best.centroids), self.rng, 5)
+        differs = agreement(run.labels, self.best.labels).agrees.mean() < 0.9
+        return bool(differs and has_valleys(run) and _dominance_within(run) < 2)
 
     def shape(self) -> Finding | None:
         natural_k = len(self.natural.centroids) if self.natural else 0
@@ -173,8 +183,8 @@ class Examination:
                 return Finding(
                     "shape",
                     f"Empty space parts the points into {count} groups that are not round. "
-                    f"k-means draws straight borders, and its best try puts {missed:.0%} of the "
-                    "points with the wrong group.",
+                    f"k-means draws straight borders, and its best try with {count} clusters puts "
+                    f"about {missed:.0%} of the points with the wrong group.",
                     "from sklearn.cluster import DBSCAN; "
                     f"DBSCAN(eps={islands.eps:.3g}).fit_predict(run.points)",
                 )
@@ -194,7 +204,7 @@ class Examination:
         return Finding(
             "shape",
             f"The points form {self.k} clear clouds, {how}. k-means expects round clouds of one "
-            f"size, and its best try puts {missed:.0%} of the points with the wrong one.",
+            f"size, and its best try puts about {missed:.0%} of the points with the wrong one.",
             f"from sklearn.mixture import GaussianMixture; GaussianMixture({self.k}, n_init=30, "
             'init_params="random_from_data").fit_predict(run.points)',
         )

@@ -104,7 +104,7 @@ def _find_top(
     with_numbers = [row for row in rows if any(map(is_number, row))]
     body = with_numbers[len(with_numbers) // 3 :]
     if not body:
-        return 0, len(rows) > 1
+        return 0, True
     width = Counter(map(len, body)).most_common(1)[0][0]
     columns = [[row[at] for row in body if at < len(row)] for at in range(width)]
     numeric = [

@@ -19,13 +19,15 @@ MISSING_WORDS = {"", "na", "n/a", "n.a.", "nan", "null", "none", "missing", "unk
 MISSING_WORDS |= {"?", "-", "--", "–", "—", ".", "..", "...", "<na>"}
 OTHER_MARK = {".": ",", ",": "."}
 
-_NINES = str.maketrans("012345678", "9" * 9)
+_NINES = str.maketrans("012345678０１２３４５６７８９．，－", "9" * 19 + ".,-")
 _SPACES = " \u00a0\u202f\u2009'’"
 _CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₩₹₽₺₪₫฿¢￥]|EUR|USD|GBP|CHF|kr\.?|zł|Kč|руб\.?|원|円|元)"
+_UNIT = r"(?:[mck]m|[mk]g|ml|lbs?|min|°[CF]?|(?<=\s)(?:[mglsh]|in|ft|years?))"
+_WIDE = {".": "．", ",": "，"}
 _DRESSED = re.compile(
     rf"(?P<before>\s*\(?[-+−–]?\s*{_CURRENCY}?\s*\(?[-+−–]?)"
     rf"(?P<digits>[.,]?9(?:[9.,{_SPACES}]*[9.,])?(?:[eE][-+]?9+)?)"
-    rf"(?P<after>\s*(?:%|{_CURRENCY})?\)?-?\s*)"
+    rf"(?P<after>\s*(?:%|{_CURRENCY}|{_UNIT})?\)?-?\s*)"
 )
 _DIGITS = {
     mark: re.compile(
@@ -34,7 +36,10 @@ _DIGITS = {
     )
     for mark, other in OTHER_MARK.items()
 }
-_TO_PYTHON = {mark: str.maketrans(mark, ".", other + _SPACES) for mark, other in OTHER_MARK.items()}
+_TO_PYTHON = {
+    mark: str.maketrans(mark + _WIDE[mark], "..", other + _WIDE[other] + _SPACES)
+    for mark, other in OTHER_MARK.items()
+}
 
 
 @dataclass(frozen=True)

@@ -147,14 +147,13 @@ def _read_columns(layout: Layout, sep: str | None, decimal: str | None) -> list[
         one = numerals.pop(name)
         mark = decimal or one.proven_mark or of_the_file
         values = one.values(mark or _likely_mark(one, sep) or ".")
+        units = sorted({outline.unit for outline in one.counts} - {""})
         column = Column(
-            name, one.cells, values, name in layout.unnamed, one.has_leading_zeros, set()
+            name, one.cells, values, name in layout.unnamed, one.has_leading_zeros, units, set()
         )
         columns.append(column)
         if not mark and one.doubtful and column.is_numeric:
             guessed.append(_remark_on_mark(column, one, sep, layout.cells.index))
-        if column.is_numeric and len(units := {outline.unit for outline in one.counts} - {""}) > 1:
-            layout.notes.append(f"{name!r} mixes {sorted(units)}; the numbers were not converted.")
     layout.notes.extend([note for note in guessed if note][:1])
     return columns
 

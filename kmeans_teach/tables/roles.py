@@ -25,6 +25,7 @@ class Column:
     values: np.ndarray  # NaN where a cell is not a number
     is_unnamed: bool
     has_leading_zeros: bool
+    units: list[str]  # the currencies and units written beside its numbers
     missing_words: set[str]  # the user's own, beyond the usual ones
 
     @cached_property
@@ -74,6 +75,8 @@ def reason_to_leave_out(column: Column) -> str | None:
     """Finish the sentence "Left out X: ...", or return None for a measure."""
     if not column.is_numeric:
         return _what_else(column)
+    if len(column.units) > 1:
+        return f"it mixes the units {' and '.join(column.units)}"
     if _is_date(column):
         return "it holds dates"
     if column.is_padded_code:

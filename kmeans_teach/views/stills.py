@@ -64,7 +64,9 @@ def compare(run: Run, labels: Any) -> tuple[Axes, Axes]:
         right.ax.set_title(f"Known classes: {match!r}")
         for stage in left, right:
             stage.frame_axes(scene.backdrop.projection, scene.paths[-1:])
-        rings = "Rings mark the points on which the two sides disagree." * bool(differs.any())
+        rings = "Small circles mark the points on which the two sides disagree." * bool(
+            differs.any()
+        )
         figure.supxlabel(
             f"{rings} {scene.backdrop.note}".strip(), size=8.5, color=theme.SOFT_INK, wrap=True
         )
@@ -104,11 +106,13 @@ def scatter(
         codes, groups = _groups(labels)
         if len(codes) != n_points:
             raise ValueError(f"There are {len(codes)} labels for {n_points} points. Give one each.")
-        numbered = all(group.isdecimal() and int(group) < MOST_GROUPS for group in groups)
+        # Numbered clusters keep their own colours, and -1, "in no cluster", is grey.
+        numbers = {str(number) for number in range(-1, MOST_GROUPS)}
+        numbered = numbers.issuperset(groups)
         look_of = np.array(groups, dtype=int) if numbered else np.arange(len(groups))
         looks = look_of[codes]
         if not (numbered and len(centres)):
-            legend = dict(zip(look_of, groups))
+            legend = {look: group for look, group in zip(look_of, groups) if look >= 0}
     earlier = centres if came_from is None else with_columns_of(data, came_from, "came_from")
     paths = backdrop.projection(np.array([earlier, centres]))
     with theme.themed():

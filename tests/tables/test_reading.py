@@ -60,6 +60,7 @@ def columns_of(**columns):
         CLEAN.replace("30", "30%").replace("-2", "−2").replace("1200", "1.2E+3"),
         CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
         CLEAN.replace("\n", "\r"),
+        CLEAN.replace("4.25", "４．２５").replace("0\n", "0 kg\n"),
         CLEAN.encode("utf-16"),
         CLEAN.replace("\n", ",,\n,,,,\n"),
         CLEAN.replace("x", '"two\nlines, quoted"'),
@@ -71,7 +72,7 @@ def columns_of(**columns):
         "Our big survey\n" + CLEAN.replace(",", " "),
         workbook(About=[["Read me"]], Data=[["Title"], [], ["a", "b"], *VALUES]),
     ],
-    ids=range(23),
+    ids=range(24),
 )
 def test_a_file_as_people_save_it_reads_like_a_clean_one(read, content):
     features = read(content).features
@@ -175,6 +176,10 @@ def test_a_likely_missing_code_is_kept_as_written_and_asked_about(read, code):
     assert f"missing=[{code}]" in table.questions[0]
     assert read(content, real=[code]).questions == []
     assert len(read(content, missing={"A": code}).features) == 5
+
+
+def test_mixed_units_are_not_clustered(read):
+    assert "'b': it mixes the units g and kg" in notes(read("a,b\n1,5 kg\n2,700 g\n4,2 kg\n"))
 
 
 def test_a_class_code_is_named(read):
