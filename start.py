@@ -18,7 +18,7 @@ OLDEST_PYTHON = (3, 10)
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-COURSE_EXTRAS = "lab"
+COURSE_EXTRAS = "lab,fast,scale"
 TEST_EXTRAS = COURSE_EXTRAS + ",dev"
 
 

@@ -24,20 +24,24 @@ def checked_n_cluster(n_cluster: Any, points: Points) -> int:
     if distinct < n_cluster:
         raise ValueError(
             f"n_cluster is {n_cluster}, but the data has only {distinct} distinct "
-            f"point{'s' * (distinct != 1)} in its {len(points)} row{'s' * (len(points) != 1)}. "
+            f"point{'s' * (distinct != 1)}. "
             f"Choose n_cluster={distinct} or fewer."
         )
     return n_cluster
 
 
-def count_distinct(points: Points, enough: int) -> int:
-    """Count the distinct points, up to `enough`. The first few rows usually settle it."""
-    seen: set[tuple[float, ...]] = set()
+def distinct_points(points: Points, enough: int) -> Points:
+    """Return the first distinct points, up to `enough`. The first few rows usually settle it."""
+    seen: dict[tuple[float, ...], None] = {}
     start, size = 0, min(2 * enough, 4096)
     while start < len(points) and len(seen) < enough:
-        seen.update(map(tuple, points[start : start + size].tolist()))
+        seen.update(dict.fromkeys(map(tuple, points[start : start + size].tolist())))
         start, size = start + size, 4096
-    return min(len(seen), enough)
+    return np.array(list(seen)[:enough]).reshape(-1, points.shape[1])
+
+
+def count_distinct(points: Points, enough: int) -> int:
+    return len(distinct_points(points, enough))
 
 
 def checked_tol(tol: Any) -> float:

@@ -65,7 +65,7 @@ def _add_cluster_options(parser: argparse.ArgumentParser) -> None:
     )
     add("--no-scale", dest="scale", action="store_false", help="do not standardise the columns")
     add("--seed", type=int, default=0, dest="random_state", metavar="N", help="default: 0")
-    add("--engine", choices=["numpy"], default="numpy", help="what does the arithmetic")
+    add("--engine", default="numpy", help="numpy (the default) or numba, which is faster")
     add(
         "-o",
         "--output",

@@ -3,15 +3,18 @@
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import count
 from typing import Any, TypeVar
 
 import numpy as np
 
 from . import steps, supplied
 from .arguments import checked_n_cluster, checked_tol, generator, whole_number
-from .engines import Engine, Grouping
-from .engines.blocks import GivenGrouping, NumpyEngine
-from .points import Data, as_data, with_columns_of
+from .engines import Grouping
+from .engines.blocks import GivenGrouping
+from .engines.choice import ENGINES, data_for, engine_for
+from .points import Data, with_columns_of
+from .progress import progress
 from .run import History, Record, Run, Steps, format_number, read_only
 from .starts import STARTS, GivenStart
 from .steps import Centroids, Points, RandomState
@@ -45,20 +48,22 @@ def kmeans(
     assign, move, converged
                   your own functions, in place of the built-in steps
     tol           stop once no centroid moves farther than this
-    engine        what does the arithmetic
+    engine        "numpy", "numba" (compiled, much faster) or "dask" (data larger than memory)
     """
-    data = as_data(data)
-    n_cluster = checked_n_cluster(n_cluster, data.points)
-    chosen = Steps(_init_function(init, data), assign, move, converged)
-    for name, function in zip(Steps._fields, chosen):
+    n_cluster, max_iter = whole_number(n_cluster, "n_cluster"), whole_number(max_iter, "max_iter")
+    tol = checked_tol(tol)
+    for name, function in ("assign", assign), ("move", move), ("converged", converged):
         if not callable(function):
             raise TypeError(f"{name} must be a function. Pass its name, without brackets.")
-    if engine != "numpy":
-        raise ValueError(f"engine is {engine!r}. Choose 'numpy'.")
-    max_iter, tol = whole_number(max_iter, "max_iter"), checked_tol(tol)
-    run = _Loop(data, NumpyEngine(data.points), chosen, max_iter, tol, verbose).run(
-        n_cluster, random_state
-    )
+    if engine in ENGINES[1:] and (assign is not steps.assign or move is not steps.move):
+        raise ValueError(
+            f"engine={engine!r} has its own assign and move, so it cannot run yours. "
+            "Leave out either the engine or your functions."
+        )
+    data = data_for(engine, data, n_cluster)
+    checked_n_cluster(n_cluster, data.start_points(n_cluster).points)
+    chosen = Steps(_init_function(init, data), assign, move, converged)
+    run = _Loop(data, engine, chosen, max_iter, tol, verbose).run(n_cluster, random_state)
     if run.fault:
         warnings.warn(run.fault, StepWarning, stacklevel=2)
     return run
@@ -84,13 +89,16 @@ class _Derailed(Exception):
 @dataclass
 class _Loop:
     data: Data
-    engine: Engine
+    engine_name: str
     steps: Steps
     max_iter: int
     tol: float
     verbose: bool
     round: int = 0
     records: list[Record] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.engine = engine_for(self.engine_name, self.data)
 
     def run(self, n_cluster: int, random_state: RandomState) -> Run:
         try:
@@ -107,8 +115,10 @@ class _Loop:
         reseeds = self.steps.assign is steps.assign and self.steps.move is steps.move
         needs_full_clusters = reseeds and self.steps.converged is steps.converged
         grouping = self._assign(centroids)
-        while True:
-            self.round += 1
+        # A bar costs more than a small run takes, and would break up verbose lines.
+        is_quick = reseeds and len(self.data.points) * centroids.size < 1e7
+        for number in count(1) if is_quick or self.verbose else progress(count(1), "Rounds"):
+            self.round = number
             old, centroids = centroids, self._move(grouping, centroids)
             if reseeds and _has_empty(grouping):
                 centroids = self._reseed(grouping, centroids)
@@ -118,19 +128,24 @@ class _Loop:
             done = self._converged(old, centroids, stayed)
             at_limit = self.round == self.max_iter
             if stayed and (done or at_limit):
-                return done
+                break
             # This opens the next round, or brings the labels up to date with the last move.
             grouping = self._assign(centroids)
             done = done and not (needs_full_clusters and _has_empty(grouping))
             if done or at_limit:
-                return done
+                break
+        return done
 
     def _init(self, n_cluster: int, random_state: RandomState) -> Centroids:
-        init, points = self.steps.init, self.data.points
+        init, data = self.steps.init, self.data.start_points(n_cluster)
+        points = data.points
         if isinstance(init, GivenStart):
             centroids = init(points, n_cluster)
         elif init in STARTS.values():
-            centroids = init(points, n_cluster, generator(random_state))
+            # The starts that check their data take it as it is, and need no copy.
+            centroids = init(
+                points if init is steps.init else data, n_cluster, generator(random_state)
+            )
         else:
             shape = (n_cluster, points.shape[1])
             arguments = (points, n_cluster, supplied.plain_seed(random_state))
@@ -220,6 +235,7 @@ class _Loop:
             converged=converged,
             max_iter=self.max_iter,
             tol=self.tol,
+            engine=self.engine_name,
             fault=fault,
         )
 

@@ -24,12 +24,33 @@ class Data:
     points: Points
     columns: list[Hashable]
     index: pd.Index | None = None  # None when the data came without names, as an array or lists
+    sample_of: int | None = None  # the number of rows that these were drawn from, if they were
+
+    @property
+    def in_memory(self) -> "Data":
+        """The points that can be looked at: all of them, or a sample of Dask data."""
+        return self
+
+    def start_points(self, n_cluster: int) -> "Data":
+        """The points that a start is drawn from."""
+        return self
+
+    def with_column(self, name: str, centroids: Points, labels: Any) -> Any:
+        """Return the rows as a DataFrame, with their labels under this name."""
+        return pd.DataFrame(self.points, self.index, self.columns, copy=True).assign(
+            **{name: labels}
+        )
 
 
 def as_data(data: Any, name: str = "data") -> Data:
     """Check and copy a DataFrame, a Series, an array or nested lists."""
     if isinstance(data, Data):
         return data
+    if is_lazy(data):
+        raise TypeError(
+            f"{name} is a Dask collection, which may not fit in memory. Cluster it with "
+            f"kmeans(..., engine='dask'), or load it first with {name}.compute()."
+        )
     if isinstance(data, pd.Series):
         data = data.to_frame("x" if data.name is None else data.name)
     table = data if isinstance(data, pd.DataFrame) else _as_array(data, name)
@@ -44,6 +65,10 @@ def as_data(data: Any, name: str = "data") -> Data:
     _check_values(checked, name)
     checked.points.flags.writeable = False
     return checked
+
+
+def is_lazy(data: Any) -> bool:
+    return hasattr(type(data), "__dask_graph__")
 
 
 def with_columns_of(reference: Data, data: Any, name: str) -> Points:
@@ -123,7 +148,10 @@ def _describe_ragged(rows: Sequence[Any], name: str) -> str:
 
 def _array_as_floats(array: np.ndarray, name: str) -> Points:
     if array.dtype.kind in NUMBER_KINDS:
-        return np.array(array, dtype=np.float64, order="F")
+        points = np.empty(array.shape, order="F")
+        for rows in row_blocks(*array.shape):  # turning rows into columns is quicker in the cache
+            points[rows] = array[rows]
+        return points
     return _frame_as_floats(pd.DataFrame(array), name, named=False)
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 
 from .engines import Grouping
 from .engines.blocks import nearest_centroids
-from .points import Data, with_columns_of
+from .points import Data, is_lazy, with_columns_of
 from .steps import Centroids, Labels, Points
 from .supplied import StepFunction
 
@@ -86,6 +86,7 @@ class Run:
     converged: bool
     max_iter: int
     tol: float
+    engine: str
     fault: str | None = None  # why a supplied step ended the run, if one did
 
     @property
@@ -99,7 +100,7 @@ class Run:
     @property
     def settings(self) -> dict[str, Any]:
         """The keyword arguments that make kmeans take the same steps."""
-        return {**self.steps._asdict(), "tol": self.tol}
+        return {**self.steps._asdict(), "tol": self.tol, "engine": self.engine}
 
     @cached_property
     def sizes(self) -> Labels:
@@ -111,13 +112,16 @@ class Run:
         """Give each new row the index of its nearest centroid. Named columns are matched."""
         if not np.isfinite(self.centroids).all():
             raise ValueError(f"This run has no usable centroids to predict with. {self.fault}")
+        if is_lazy(data):
+            from .engines.lazy import lazy_prediction
+
+            return lazy_prediction(self.data, data, self.centroids)
         return nearest_centroids(with_columns_of(self.data, data, "data"), self.centroids)
 
     def to_frame(self) -> pd.DataFrame:
         """Return the rows that were clustered, with a `cluster` column."""
-        frame = pd.DataFrame(self.points, self.data.index, self.columns, copy=True)
-        frame[unused_name("cluster", self.columns)] = self.labels
-        return frame
+        name = unused_name("cluster", self.columns)
+        return self.data.with_column(name, self.centroids, self.labels)
 
     def __repr__(self) -> str:
         ending = "converged after" if self.converged else "not converged after"

@@ -6,6 +6,8 @@ import tracemalloc
 from itertools import pairwise
 from pathlib import Path
 
+import dask
+import dask.array as da
 import numpy as np
 import pytest
 from hypothesis import given
@@ -16,12 +18,22 @@ from strategies import problems
 
 import kmeans_teach as kt
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*not implemented by Dask array")
 IRIS = json.loads(Path(__file__).with_name("iris_sepals.json").read_text(encoding="utf-8"))
 
 
-@pytest.fixture(scope="module")
-def kmeans():
-    return kt.kmeans
+@pytest.fixture(scope="module", params=["numpy", "numba", "dask"])
+def kmeans(request):
+    """The loop on each engine. Dask gets its data in three blocks."""
+
+    def on_engine(data, *arguments, **options):
+        if request.param == "dask":
+            data = np.asarray(data)
+            data = da.from_array(data, chunks={0: -(-len(data) // 3)})
+        return kt.kmeans(data, *arguments, **options, engine=request.param)
+
+    with dask.config.set(scheduler="synchronous"):
+        yield on_engine
 
 
 def assigns(run):
@@ -34,7 +46,7 @@ def test_the_traced_run_comes_out_round_by_round(kmeans, sepals):
     assert run.inertia == pytest.approx(37.08627024722933)
     for step, expected in zip(assigns(run), IRIS["rounds_from_rows_47_117_67"], strict=True):
         np.testing.assert_allclose(step.centroids, expected["centroids"], atol=1e-11)
-        assert np.bincount(step.labels).tolist() == expected["sizes"]
+        assert np.bincount(np.asarray(step.labels)).tolist() == expected["sizes"]
 
 
 @pytest.mark.parametrize("restart", IRIS["restarts"])

@@ -11,6 +11,7 @@ from ..steps import Centroids, Points
 class Grouping(Protocol):
     """What one assign step found: which points go together."""
 
+    centroids: Centroids  # those that the points were assigned to
     sizes: NDArray[np.intp]
 
     @property

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from ..arguments import generator, whole_number
+from ..engines.choice import IN_MEMORY_ENGINES, check_engine
 from ..lloyd import kmeans
 from ..points import Data, as_data, sample_rows
 from ..progress import progress
@@ -43,6 +44,7 @@ def choose_k(
     data: Any, max_k: int = 10, random_state: RandomState = None, engine: str = "numpy"
 ) -> Choice:
     """Try k from 1 to max_k. The gap decides between one and more; Calinski-Harabasz, how many."""
+    check_engine(engine, IN_MEMORY_ENGINES)
     max_k = whole_number(max_k, "max_k")
     return _choice(_climb_all_rows(as_data(data), max_k, random_state, engine), max_k)
 
@@ -74,7 +76,7 @@ def _climb_all_rows(data: Data, max_k: int, random_state: RandomState, engine: s
 def _choice(ladder: Ladder, max_k: int) -> Choice:
     notes = _explain(ladder, max_k)
     if len(ladder.runs[1].points) > MOST_COMPARED:
-        notes.append("The silhouette and the gap come from samples of the rows.")
+        notes.append("The silhouette and the gap use samples of the rows.")
     return Choice(ladder.best, ladder.table, notes, ladder.gap_by_chance)
 
 

@@ -1,8 +1,11 @@
 """Why a run went wrong: the student's code, bad luck, or data that k-means does not suit."""
 
+from dataclasses import replace
+
 from .. import steps
 from ..arguments import generator
 from ..exercises.checker import check
+from ..lloyd import kmeans
 from ..run import Run, checked_run
 from ..starts import STARTS, GivenStart
 from ..steps import RandomState
@@ -15,6 +18,11 @@ def diagnose(run: Run, random_state: RandomState = None) -> Findings:
     wrong_steps = _wrong_steps(checked_run(run))
     if wrong_steps:
         return Findings(wrong_steps)
+    if run.data.in_memory is not run.data:  # Dask data: judge the centroids on its sample
+        sampled = kmeans(
+            run.data.start_points(len(run.centroids)), len(run.centroids), 1, init=run.centroids
+        )
+        run = replace(sampled, converged=run.converged, n_iter=run.n_iter, max_iter=run.max_iter)
     examined = Examination(run, generator(random_state))
     stop, cause = examined.stopped_early(), examined.trouble_with_data()
     # A run that had plenty of rounds and still wanders is a symptom of its data.

@@ -8,6 +8,7 @@ from scipy.spatial.distance import cdist
 
 from ..arguments import checked_n_cluster, draw_seed, generator, whole_number
 from ..engines.blocks import distances_for_reseed, nearest_centroids
+from ..engines.choice import IN_MEMORY_ENGINES, check_engine, data_for
 from ..lloyd import kmeans
 from ..points import Data, as_data, sample_rows
 from ..progress import progress
@@ -23,7 +24,8 @@ def restarts(
     data: Any, n_cluster: int, n_init: int = 10, random_state: RandomState = None, **options: Any
 ) -> list[Run]:
     """Run kmeans from n_init random starts, and return the runs, lowest inertia first."""
-    data, rng = as_data(data), generator(random_state)
+    rng = generator(random_state)
+    data = data_for(options.get("engine", "numpy"), data, whole_number(n_cluster, "n_cluster"))
     runs = [
         kmeans(data, n_cluster, random_state=draw_seed(rng), **options)
         for _ in progress(range(whole_number(n_init, "n_init")), "Restarting")
@@ -35,6 +37,7 @@ def best_kmeans(
     data: Any, n_cluster: int, random_state: RandomState = None, engine: str = "numpy"
 ) -> Run:
     """Search hard for the lowest inertia, and return the last run of the search."""
+    check_engine(engine, IN_MEMORY_ENGINES)
     data = as_data(data)
     n_cluster = checked_n_cluster(n_cluster, data.points)
     patience = min(40 * n_cluster, 400) if len(data.points) <= SMALL_DATA else 12
@@ -121,7 +124,7 @@ def polish(run: Run) -> Run:
         labels[row] = new
     if np.array_equal(labels, run.labels):
         return run
-    return kmeans(run.data, len(centroids), init=centroids)
+    return kmeans(run.data, len(centroids), init=centroids, engine=run.engine)
 
 
 def _squared_distances(points: Points, centroids: Any) -> np.ndarray:

@@ -191,7 +191,8 @@ class Examination:
         return None
 
     def _clouds(self, mixture: Mixture) -> Finding | None:
-        if mixture.certainty < 0.95:
+        # With many columns, a mixture is fairly certain about any cut.
+        if mixture.certainty < (0.95 if len(self.run.columns) <= 4 else 0.995):
             return None
         missed = 1 - agreement(self.best.labels, mixture.labels).agrees.mean()
         # Where clouds overlap, two good models also disagree on some points.

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ..arguments import whole_number
+from ..engines.choice import IN_MEMORY_ENGINES, check_engine
 from ..points import as_data
 from ..quality.choosing import Choice, choose_k_unaided
 from ..quality.diagnosis import diagnose
@@ -132,6 +133,7 @@ def cluster_table(
 
     The other options are those of read_table.
     """
+    check_engine(engine, IN_MEMORY_ENGINES)
     if n_cluster is not None:
         whole_number(n_cluster, "n_cluster")
     if isinstance(path_or_frame, pd.DataFrame):

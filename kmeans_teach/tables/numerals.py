@@ -44,8 +44,7 @@ _TO_PYTHON = {
 
 @dataclass(frozen=True)
 class Outline:
-    start: int  # where the digits lie in the cell
-    end: int
+    sides: tuple[str, str]  # what stands before and after the digits
     sign: int
     marks: frozenset[str]  # the decimal marks under which it is a number
     separator: str  # the "." or "," in a cell such as 1,395, which has two readings
@@ -68,12 +67,12 @@ def _outline(nines: str) -> Outline | None:
     separator = "".join(set(digits) & {".", ","}) if len(marks) == 2 else ""
     unit = re.sub(r"[-+−–()\s]", "", dressing)
     sign = -1 if n_minus else 1
-    return Outline(*match.span("digits"), sign, marks, separator, digits == "999", unit)
+    return Outline((match["before"], match["after"]), sign, marks, separator, digits == "999", unit)
 
 
 def is_real(cell: Any) -> bool:
     """Say whether a cell of a workbook or DataFrame is stored as a number."""
-    return isinstance(cell, Real | Decimal) and not isinstance(cell, bool)
+    return isinstance(cell, (float, Real, Decimal)) and not isinstance(cell, bool)
 
 
 def is_number(cell: Any) -> bool:
@@ -99,6 +98,9 @@ class Numerals:
             else []
         )
         joined = "\0".join(texts)
+        if joined.count("\0") >= max(len(texts), 1):  # a DataFrame's text may hold anything
+            joined = "\0".join(text.replace("\0", "?") for text in texts)
+        self._joined = joined
         self._codes, nines = pd.factorize(np.array(joined.translate(_NINES).split("\0"), object))
         self._outlines = [_outline(text) for text in nines]
         self.counts: Counter[Outline] = Counter()
@@ -135,15 +137,14 @@ class Numerals:
         if self.cells.dtype != object:
             values = self.cells.astype(float)
         else:
-            plain, outlines = _TO_PYTHON[mark], self._outlines
-            usable = [one if one and mark in one.marks else None for one in outlines]
-            values = np.array(
-                [
-                    one.sign * float(cell[one.start : one.end].translate(plain))
-                    if (one := usable[code])
-                    else (np.nan if isinstance(cell, str) or not is_real(cell) else float(cell))
-                    for cell, code in zip(self.cells.tolist(), self._codes.tolist())
-                ],
-                dtype=float,
-            )
+            plain, values = _TO_PYTHON[mark], np.full(len(self.cells), np.nan)
+            texts = np.array(self._joined.translate(plain).split("\0"), object)
+            for code, rows in pd.Series(self._codes).groupby(self._codes).indices.items():
+                outline = self._outlines[code]
+                if outline is None:
+                    values[rows] = [float(c) if is_real(c) else np.nan for c in self.cells[rows]]
+                elif mark in outline.marks:
+                    start, tail = (len(side.translate(plain)) for side in outline.sides)
+                    digits = [text[start : -tail or None] for text in texts[rows].tolist()]
+                    values[rows] = outline.sign * np.array(list(map(float, digits)))
         return np.where(np.isfinite(values), values, np.nan)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..engines.blocks import GivenGrouping
 from ..run import Run, format_number
 
 
@@ -13,12 +14,13 @@ def caption(run: Run, index: int, n_changed: int | None) -> str:
     before = run.history.records[index - 1].centroids
     if kind == "assign":
         title = f"Round {number}" if number <= run.n_iter or run.fault else "After the last round"
-        strays = len(run.points) - int(grouping.sizes.sum())
+        strays = len(grouping.strays) if isinstance(grouping, GivenGrouping) else 0
         if strays:
             return f"{title}, assign: {count(strays, 'point')} got a label with no centroid"
         if n_changed is None:
             return f"{title}, assign: every point joined a cluster"
-        return f"{title}, assign: {count(n_changed, 'point')} changed cluster"
+        noun = "sampled point" if (run.data.sample_of or 0) > len(run.points) else "point"
+        return f"{title}, assign: {count(n_changed, noun)} changed cluster"
     moved = np.flatnonzero((centroids != before).any(axis=1))
     if kind == "reseed":
         whose = f"centroid {moved[0]}" if len(moved) else "a centroid"

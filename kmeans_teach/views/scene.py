@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..points import Data, sample_rows
-from ..run import Kind, Run, checked_run
+from ..run import Kind, Run
+from ..sampling import in_memory
 from ..steps import Centroids, Labels
 from . import captions
 from .projection import MOST_POINTS, project, sample_note
@@ -28,7 +29,7 @@ class Backdrop:
         self.data = data
         self.rows = sample_rows(len(data.points), most_points)
         self.sample = data.points[self.rows]
-        self.sample_note = sample_note(len(self.rows), len(data.points))
+        self.sample_note = sample_note(len(self.rows), data.sample_of or len(data.points))
         self.projection = project(self.sample, data.columns)
         self.note = f"{self.projection.note} {self.sample_note}".strip()
         self.points = self.projection.spread(self.sample)
@@ -36,7 +37,7 @@ class Backdrop:
 
 class Scene:
     def __init__(self, run: Run, backdrop: Backdrop | None = None) -> None:
-        self.run = checked_run(run)
+        self.run = run = in_memory(run)
         self.backdrop = backdrop or Backdrop(run.data)
         self.centroids = np.array([step.centroids for step in run.history.records])
         self.paths = self.backdrop.projection(self.centroids)

@@ -7,14 +7,16 @@ from sklearn.metrics import silhouette_samples
 
 from ..points import sample_rows
 from ..quality.scores import MOST_COMPARED
-from ..run import Run, checked_run
+from ..run import Run
+from ..sampling import in_memory
 from . import theme
 from .projection import sample_note
 
 
 def plot_silhouettes(run: Run, ax: Axes | None = None) -> Axes:
     """Draw a thin bar for each point's silhouette, cluster by cluster, longest first."""
-    rows = sample_rows(len(checked_run(run).points), MOST_COMPARED)
+    run = in_memory(run)
+    rows = sample_rows(len(run.points), MOST_COMPARED)
     labels = run.labels[rows]
     clusters = np.unique(labels)
     if not 1 < len(clusters) < len(rows):
@@ -33,6 +35,6 @@ def plot_silhouettes(run: Run, ax: Axes | None = None) -> Axes:
         ax.axvline(scores.mean(), color=theme.INK, ls="--", lw=1)
         ax.set_yticks(middles, [f"cluster {cluster}" for cluster in clusters])
         ax.set(xlim=(min(-0.1, scores.min()), 1), ylim=(top, -0.02 * len(rows)))
-        ax.set_xlabel(f"silhouette\n{sample_note(len(rows), len(run.points))}".strip())
+        ax.set_xlabel(f"silhouette\n{sample_note(len(rows), run.sizes.sum())}".strip())
         ax.set_title(f"k = {len(run.centroids)}: mean silhouette {scores.mean():.2f}")
     return ax

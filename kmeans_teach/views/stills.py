@@ -44,6 +44,8 @@ def plot(run: Run, step: int = -1, ax: Axes | None = None) -> Axes:
 def compare(run: Run, labels: Any) -> tuple[Axes, Axes]:
     """Draw the clusters beside known classes, in matching colours, and ring the disagreements."""
     scene, n_cluster = Scene(run), len(run.centroids)
+    if scene.run is not run:  # Dask data: compare the sample
+        labels, run = run.data.at_sample(labels), scene.run  # type: ignore[attr-defined]
     match = agreement(run.labels, labels)
     codes, classes = _groups(labels)
     # A class looks like the cluster that it was matched with, or else like no cluster.
@@ -112,7 +114,7 @@ def scatter(
         look_of = np.array(groups, dtype=int) if numbered else np.arange(len(groups))
         looks = look_of[codes]
         if not (numbered and len(centres)):
-            legend = {look: group for look, group in zip(look_of, groups) if look >= 0}
+            legend = {look: group for look, group in zip(look_of.tolist(), groups) if look >= 0}
     earlier = centres if came_from is None else with_columns_of(data, came_from, "came_from")
     paths = backdrop.projection(np.array([earlier, centres]))
     with theme.themed():

@@ -12,6 +12,7 @@ from ...arguments import draw_seed, generator
 from ...lloyd import kmeans
 from ...points import Data, as_data
 from ...run import Run
+from ...sampling import in_memory
 from ...starts import STARTS, GivenStart
 from ...steps import RandomState
 from ...supplied import StepError, StepWarning, own_lines, plain_seed
@@ -59,6 +60,10 @@ class Experiment:
         """Start from data or a run. Bad arguments raise; a student's faulty step does not."""
         seed = plain_seed(random_state)
         seed = draw_seed(generator(None)) if seed is None else seed
+        if options.get("engine") == "dask" and not isinstance(source, Run):
+            # Run once on all the data. What the student then tries runs on its sample.
+            source = kmeans(source, n_cluster or 3, max_iter or 300, seed, verbose, **options)
+            return cls.begin(source, None, None, None, False, {})
         if not isinstance(source, Run):
             k, most = (
                 (3 if n_cluster is None else n_cluster),
@@ -68,6 +73,7 @@ class Experiment:
             self._choose_init(options.pop("init", self.method))
             self._cluster(verbose)
             return self
+        source = in_memory(source)
         same_start = n_cluster is None and random_state is None and "init" not in options
         unchanged = same_start and max_iter is None and not options
         k = len(source.centroids) if n_cluster is None else n_cluster

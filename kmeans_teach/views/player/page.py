@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from ...run import Run, checked_run
+from ...run import Run
+from ...sampling import in_memory
 from ..summaries import render
 from .payload import Screen
 
@@ -13,7 +14,7 @@ STYLE = Path(__file__).with_name("player.css").read_text(encoding="utf-8")
 
 def save_html(run: Run, path: str | Path) -> None:
     """Write the player for a run as one HTML file that works offline."""
-    page = render("page.html", title="k-means, step by step", player=embedded(checked_run(run)))
+    page = render("page.html", title="k-means, step by step", player=embedded(in_memory(run)))
     Path(path).write_text(page, encoding="utf-8")
 
 
