@@ -10,9 +10,9 @@ from .blocks import InMemoryGrouping, means_or_stay
 
 MOST_IN_A_GROUP = 4
 LEAST_SHARE, MOST_SHARES = 8192, 256
-# Rounding errors in a running sum grow with all that has passed through it. Once that is this
-# many times what the cluster holds, the sums are made afresh.
-MOST_TRAFFIC = 32
+# A point that leaves a cluster leaves rounding errors behind in its sums. Once the mass (the sum
+# of absolute values) that has left is this many times what remains, the sums are made afresh.
+MOST_OUTFLOW = 32
 # One of numba's thread pools ends the process if two Python threads use it at once.
 _one_at_a_time = threading.Lock()
 
@@ -30,16 +30,19 @@ class CompiledGrouping(InMemoryGrouping):
         return means_or_stay(self._sums, self.sizes, self.centroids)
 
     def inertia(self, centroids: Centroids) -> float:
-        engine = self.engine
-        labels, centroids = engine.labels(self.centroids), np.array(centroids, order="C")
+        labels, totals = self.engine.labels(self.centroids), np.empty(self.engine.n_shares)
         with _one_at_a_time:
-            return float(kernels.inertias(engine.points.T, labels, centroids, engine.share).sum())
+            kernels.inertias(self.points.T, labels, centroids.copy(), self.engine.share, totals)
+        return float(totals.sum())
 
 
 class NumbaEngine:
     def __init__(self, points: Points) -> None:
         self.points = points
-        self.share = max(LEAST_SHARE, -(-len(points) // MOST_SHARES))
+        self.share = max(
+            LEAST_SHARE, kernels.BLOCK * -(-len(points) // (MOST_SHARES * kernels.BLOCK))
+        )
+        self.n_shares = -(-len(points) // self.share)
         self._labels = np.empty(len(points), dtype=np.int32)
         self._centroids: Centroids | None = None  # those that the labels and the tally belong to
 
@@ -49,8 +52,8 @@ class NumbaEngine:
             self._tally = self._relabel(centroids, afresh=True)
         else:
             self._tally = self._tally + self._relabel(centroids, afresh=False)
-            mass, traffic = self._tally[:, -2:].T
-            if (traffic > MOST_TRAFFIC * mass).any():
+            mass, outflow = self._tally[:, -2:].T
+            if (outflow > MOST_OUTFLOW * mass).any():
                 self._tally = self._relabel(centroids, afresh=True)
         return CompiledGrouping(self, centroids, self._tally)
 
@@ -68,7 +71,8 @@ class NumbaEngine:
         self._centroids = None  # an interrupt from here on leaves nothing half updated in use
         if afresh:
             self._labels.fill(-1)
+        tallies = np.zeros((self.n_shares, len(padded), d + 3))
         with _one_at_a_time:
-            tallies = kernels.relabel(self.points.T, padded, group, self._labels, self.share)
+            kernels.relabel(self.points.T, padded, group, self._labels, self.share, tallies)
         self._centroids = centroids
         return tallies.sum(axis=0)[:k]

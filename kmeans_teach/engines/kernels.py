@@ -12,104 +12,92 @@ from numpy import ndarray as Array
 BLOCK = 512  # points whose working arrays fit in the fastest cache
 
 
-@njit(cache=True, inline="always")
-def _keep_nearest(least: Array, nearest: Array, i: int, first: int, four: tuple) -> None:
-    """Update point i with four more distances. Choosing values, not branches, keeps it fast."""
-    best, label = least[i], nearest[i]
-    best, label = (four[0], first) if four[0] < best else (best, label)
-    best, label = (four[1], first + 1) if four[1] < best else (best, label)
-    best, label = (four[2], first + 2) if four[2] < best else (best, label)
-    best, label = (four[3], first + 3) if four[3] < best else (best, label)
-    least[i], nearest[i] = best, label
+@njit(cache=True)
+def _plus_squares(four: tuple, x: float, c0: float, c1: float, c2: float, c3: float) -> tuple:
+    """Add one column's part to a point's squared distances from four centroids."""
+    d0, d1, d2, d3 = x - c0, x - c1, x - c2, x - c3
+    return four[0] + d0 * d0, four[1] + d1 * d1, four[2] + d2 * d2, four[3] + d3 * d3
 
 
-@njit(cache=True, inline="always")
-def _add_column(four: tuple, x: float, centroids: Array, first: int, column: int) -> tuple:
-    return (
-        four[0] + (x - centroids[first, column]) ** 2,
-        four[1] + (x - centroids[first + 1, column]) ** 2,
-        four[2] + (x - centroids[first + 2, column]) ** 2,
-        four[3] + (x - centroids[first + 3, column]) ** 2,
-    )
+@njit(cache=True)
+def _nearest_of(least: float, label: int, four: tuple, first: int) -> tuple:
+    """Choosing between values, not branches, lets the processor do many points at once."""
+    for offset in range(4):
+        is_nearer = four[offset] < least
+        least = four[offset] if is_nearer else least
+        label = first + offset if is_nearer else label
+    return least, label
 
 
 @njit(cache=True)
 def _search_block(
-    columns: Array, start: int, centroids: Array, group: tuple, work: Array, nearest: Array
+    columns: Array, start: int, n: int, centroids: Array, group: tuple, work: Array, nearest: Array
 ) -> None:
-    """Find the nearest centroid of the points from `start` on, four centroids at a time.
+    """Find the nearest centroid of n points from `start` on, four centroids at a time.
 
     Columns are taken len(group) at a time. That length is known when this is compiled, so the
-    loop over them is written out. Data with few columns is a single group, and needs no `work`.
+    loop over them is written out. Data with few columns is a single group.
     """
-    width, n_columns, n = len(group), len(columns), len(nearest)
-    least, w0, w1, w2, w3 = work[0], work[1], work[2], work[3], work[4]
-    least[:] = np.inf
-    last_group = n_columns - width
+    width, n_columns = len(group), len(columns)
     at = np.uint64(start)  # unsigned, so that numba adds no test for a negative index
+    least, w0, w1, w2, w3 = work[0], work[1], work[2], work[3], work[4]
+    for i in range(n):
+        least[i] = np.inf
     for first in range(0, len(centroids), 4):
-        if last_group == 0:
+        c0, c1, c2, c3 = (
+            centroids[first],
+            centroids[first + 1],
+            centroids[first + 2],
+            centroids[first + 3],
+        )
+        if n_columns == width:
             for i in range(n):
-                four = (-0.0, -0.0, -0.0, -0.0)
-                for column in range(width):
-                    x = columns[column, at + np.uint64(i)]
-                    four = _add_column(four, x, centroids, first, column)
-                _keep_nearest(least, nearest, i, first, four)
+                four = (-0.0, -0.0, -0.0, -0.0)  # adding to -0.0 compiles to nothing
+                for j in range(width):
+                    x = columns[j, at + np.uint64(i)]
+                    four = _plus_squares(four, x, c0[j], c1[j], c2[j], c3[j])
+                least[i], nearest[i] = _nearest_of(least[i], nearest[i], four, first)
             continue
-        work[1:] = 0.0
+        for i in range(n):
+            w0[i] = w1[i] = w2[i] = w3[i] = 0.0
         for left in range(0, n_columns - n_columns % width, width):
             for i in range(n):
                 four = (w0[i], w1[i], w2[i], w3[i])
-                for column in range(width):
-                    x = columns[left + column, at + np.uint64(i)]
-                    four = _add_column(four, x, centroids, first, left + column)
+                for offset in range(width):
+                    j = left + offset
+                    x = columns[j, at + np.uint64(i)]
+                    four = _plus_squares(four, x, c0[j], c1[j], c2[j], c3[j])
                 w0[i], w1[i], w2[i], w3[i] = four
-        for column in range(n_columns - n_columns % width, n_columns):
+        for j in range(n_columns - n_columns % width, n_columns):
             for i in range(n):
-                four, x = (w0[i], w1[i], w2[i], w3[i]), columns[column, at + np.uint64(i)]
-                w0[i], w1[i], w2[i], w3[i] = _add_column(four, x, centroids, first, column)
+                four, x = (w0[i], w1[i], w2[i], w3[i]), columns[j, at + np.uint64(i)]
+                w0[i], w1[i], w2[i], w3[i] = _plus_squares(four, x, c0[j], c1[j], c2[j], c3[j])
         for i in range(n):
-            _keep_nearest(least, nearest, i, first, (w0[i], w1[i], w2[i], w3[i]))
+            four = (w0[i], w1[i], w2[i], w3[i])
+            least[i], nearest[i] = _nearest_of(least[i], nearest[i], four, first)
 
 
-@njit(cache=True, inline="always")
-def _transfer(columns: Array, row: int, old: int, new: int, tally: Array) -> None:
-    """Move one point in the tally, whose last columns are: count, mass, traffic."""
-    d, mass = len(columns), 0.0
-    for column in range(d):
-        x = columns[column, row]
-        mass += abs(x)
-        tally[new, column] += x
+@njit(cache=True)
+def _transfer(
+    columns: Array, start: int, labels: Array, nearest: Array, movers: Array, tally: Array
+) -> None:
+    """Move a block's changed points in the tally, whose last columns are count, mass, outflow."""
+    d = len(columns)
+    for i in movers:
+        row = np.uint64(start + i)
+        old, new, mass = labels[row], np.uint32(nearest[i]), 0.0
+        for column in range(d):
+            mass += abs(columns[column, row])
+            tally[new, column] += columns[column, row]
+        tally[new, d] += 1
+        tally[new, d + 1] += mass
         if old >= 0:
-            tally[old, column] -= x
-    tally[new, d] += 1
-    tally[new, d + 1] += mass
-    tally[new, d + 2] += mass
-    if old >= 0:
-        tally[old, d] -= 1
-        tally[old, d + 1] -= mass
-        tally[old, d + 2] += mass
-
-
-@njit(cache=True, parallel=True)
-def relabel(columns: Array, centroids: Array, group: tuple, labels: Array, share: int) -> Array:
-    """Update the labels in place, and return a tally of the changes for each share of the rows.
-
-    A label of -1 means none yet. The number of centroids is a multiple of four.
-    """
-    d, n = columns.shape
-    tallies = np.zeros((-(-n // share), len(centroids), d + 3))
-    for part in prange(len(tallies)):
-        _relabel_share(
-            columns,
-            centroids,
-            group,
-            labels,
-            part * share,
-            min(n, (part + 1) * share),
-            tallies[part],
-        )
-    return tallies
+            for column in range(d):
+                tally[old, column] -= columns[column, row]
+            tally[old, d] -= 1
+            tally[old, d + 1] -= mass
+            tally[old, d + 2] += mass
+        labels[row] = new
 
 
 @njit(cache=True)
@@ -122,36 +110,58 @@ def _relabel_share(
     end: int,
     tally: Array,
 ) -> None:
-    work, found = np.empty((5, BLOCK)), np.zeros(BLOCK, np.int64)
-    changed = np.zeros(BLOCK, np.uint8)
+    # The rows start on cache lines, and not exactly a page apart: the processor stalls on both.
+    memory = np.empty(6 * (BLOCK + 40) + 8)
+    skip = -np.int64(memory.ctypes.data // 8) % 8
+    work = memory[skip : skip + 6 * (BLOCK + 40)].reshape((6, BLOCK + 40))
+    nearest = work[5].view(np.int64)
+    changed, movers = np.empty(BLOCK, np.uint8), np.empty(BLOCK, np.uint16)
+    centroids = centroids.copy()  # threads would queue up to count references to a shared one
     eight_at_once = changed.view(np.uint64)
     for start in range(begin, end, BLOCK):
-        old = labels[start : min(start + BLOCK, end)]
-        nearest = found[: len(old)]
-        _search_block(columns, start, centroids, group, work, nearest)
-        for i in range(len(old)):
-            changed[i] = nearest[i] != old[i]
-        for eighth in range(-(-len(old) // 8)):
+        n, n_movers = min(BLOCK, end - start), 0
+        _search_block(columns, start, n, centroids, group, work, nearest)
+        for i in range(n):
+            changed[i] = nearest[i] != labels[np.uint64(start + i)]
+        # Few points change, so skip eight at a time, and list the rest without a branch.
+        for eighth in range((n + 7) // 8):
             if eight_at_once[eighth]:
-                for i in range(8 * eighth, min(8 * eighth + 8, len(old))):
-                    if changed[i]:
-                        _transfer(columns, start + i, old[i], nearest[i], tally)
-                        old[i] = nearest[i]
+                for i in range(8 * eighth, min(8 * eighth + 8, n)):
+                    movers[np.uint64(n_movers)] = i
+                    n_movers += changed[np.uint64(i)]
+        _transfer(columns, start, labels, nearest, movers[:n_movers], tally)
 
 
 @njit(cache=True, parallel=True)
-def inertias(columns: Array, labels: Array, centroids: Array, share: int) -> Array:
-    """Return the inertia of each share of the rows."""
-    d, n = columns.shape
-    totals = np.zeros(-(-n // share))
+def relabel(
+    columns: Array, centroids: Array, group: tuple, labels: Array, share: int, tallies: Array
+) -> None:
+    """Update the labels in place, and tally the changes of each share of the rows.
+
+    The number of centroids is a multiple of four. A label of -1 means none yet.
+    """
+    for part in prange(len(tallies)):
+        begin, end = part * share, min(len(labels), (part + 1) * share)
+        _relabel_share(columns, centroids, group, labels, begin, end, tallies[part])
+
+
+@njit(cache=True)
+def _inertia_of_share(
+    columns: Array, labels: Array, centroids: Array, begin: int, end: int
+) -> float:
+    total = 0.0
+    for start in range(begin, end, BLOCK):
+        for column in range(len(columns)):
+            subtotal = 0.0  # short sums round less than one long one
+            for row in range(np.uint64(start), np.uint64(min(start + BLOCK, end))):
+                subtotal += (columns[column, row] - centroids[np.uint32(labels[row]), column]) ** 2
+            total += subtotal
+    return total
+
+
+@njit(cache=True, parallel=True)
+def inertias(columns: Array, labels: Array, centroids: Array, share: int, totals: Array) -> None:
+    """Find the inertia of each share of the rows."""
     for part in prange(len(totals)):
-        running = np.zeros(BLOCK)
-        end = min(n, (part + 1) * share)
-        for start in range(part * share, end, BLOCK):
-            own = labels[start : min(start + BLOCK, end)]
-            for column in range(d):
-                xs = columns[column, start : start + len(own)]
-                for i in range(len(own)):
-                    running[i] += (xs[i] - centroids[np.uint32(own[i]), column]) ** 2
-        totals[part] = running.sum()
-    return totals
+        begin, end = part * share, min(len(labels), (part + 1) * share)
+        totals[part] = _inertia_of_share(columns, labels, centroids, begin, end)

@@ -153,6 +153,20 @@ SHORT_EXERCISES = {
             lambda points, labels, centroids: (labels, centroids),
             "Each pixel should get the row of the palette that its label names.",
         ),
+        _short(
+            "assign_in_blocks",
+            "points centroids block_size",
+            lambda points, centroids, block_size: steps.assign(points, centroids),
+            lambda points, labels, centroids: (points, centroids, 3),
+            "It should give one flat row of labels for all the points, the last short block too.",
+        ),
+        _short(
+            "combined_mean",
+            "sums counts",
+            lambda sums, counts: sums.sum(axis=0) / counts.sum(),
+            lambda points, labels, centroids: (points, labels + 1),
+            "Add up the sums, add up the counts, and divide only then.",
+        ),
         replace(
             INIT, name="init_plusplus", answer=init_plusplus, across_calls=draws.plusplus_failure
         ),

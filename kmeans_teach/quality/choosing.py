@@ -98,7 +98,7 @@ def _explain(ladder: Ladder, max_k: int) -> list[str]:
             f"at {best}, and noise can reach {ladder.silhouette_by_chance:.2f}."
         ]
     others = [
-        f"{SCORE_NAMES[name]} peaks at {k}" for name, k in ladder.favourites.items() if k != best
+        f"{SCORE_NAMES[name]} prefers {k}" for name, k in ladder.favourites.items() if k != best
     ]
     if others:
         notes.append(

@@ -18,17 +18,29 @@ def diagnose(run: Run, random_state: RandomState = None) -> Findings:
     wrong_steps = _wrong_steps(checked_run(run))
     if wrong_steps:
         return Findings(wrong_steps)
-    if run.data.in_memory is not run.data:  # Dask data: judge the centroids on its sample
-        sampled = kmeans(
-            run.data.start_points(len(run.centroids)), len(run.centroids), 1, init=run.centroids
-        )
-        run = replace(sampled, converged=run.converged, n_iter=run.n_iter, max_iter=run.max_iter)
+    if run.data.in_memory is not run.data:
+        return _diagnose_sample(run, random_state)
     examined = Examination(run, generator(random_state))
     stop, cause = examined.stopped_early(), examined.trouble_with_data()
     # A run that had plenty of rounds and still wanders is a symptom of its data.
     found = [cause, stop] if run.n_iter >= 100 else [stop, cause]
     return Findings(
         finding for finding in [*found, None if stop else examined.bad_start()] if finding
+    )
+
+
+def _diagnose_sample(run: Run, random_state: RandomState) -> Findings:
+    """Judge a run on Dask data by how its centroids do on the sample."""
+    k = len(run.centroids)
+    sampled = kmeans(run.data.start_points(k), k, 1, init=run.centroids)
+    sampled = replace(sampled, converged=run.converged, n_iter=run.n_iter, max_iter=run.max_iter)
+    return Findings(
+        Finding(
+            one.kind,
+            f"{one.evidence} These figures are for a sample of {len(sampled.points):,} points.",
+            one.remedy.replace("run.points", "run.data.in_memory.points"),
+        )
+        for one in diagnose(sampled, random_state)
     )
 
 

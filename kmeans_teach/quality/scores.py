@@ -35,6 +35,8 @@ class Ladder:
     def favourites(self) -> dict[str, int]:
         """The k, from 2 up, that each score likes best."""
         scores = self.table.loc[2:, ["silhouette", "calinski_harabasz", "gap"]]
+        # The gap levels off rather than peaks, so it likes the first k that is about as good.
+        scores["gap"] = scores["gap"].clip(upper=scores["gap"].max() - self.gap_by_chance / 2)
         return {str(name): int(score.idxmax()) for name, score in scores.items() if score.count()}
 
     def up_to(self, max_k: int) -> "Ladder":
