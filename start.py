@@ -44,26 +44,32 @@ def main(arguments: "list[str]") -> int:
 
 def set_up(extras: str) -> None:
     """Install unless a finished install of the same dependencies, in this place, is on record."""
-    fingerprint = hashlib.sha256(os.fsencode(ROOT) + (ROOT / "pyproject.toml").read_bytes())
-    receipt = VENV / "installed-{}".format(fingerprint.hexdigest()[:16])
-    installed = receipt.read_text(encoding="utf-8") if receipt.exists() else ""
-    usable = bool(installed) and python_runs()
-    if usable and set(extras.split(",")) <= set(installed.split(",")):
+    receipt = VENV / ("installed-" + fingerprint(os.fsencode(ROOT)))
+    dependencies = fingerprint((ROOT / "pyproject.toml").read_bytes())
+    installed = receipt.read_text(encoding="utf-8") if receipt.exists() and python_runs() else ""
+    if {dependencies, *extras.split(",")} <= set(installed.split(",")):
         return
-    if usable:
+    if installed:
         receipt.unlink()
     else:
         # An interrupted pip can leave a package half there and still call it installed.
         make_environment()
     say("Installing the course. This needs the network once, and takes a few minutes.")
     install = ["-m", "pip", "install", "--disable-pip-version-check", "-e", ".[" + extras + "]"]
-    if subprocess.call([str(PYTHON), *install], cwd=str(ROOT), stdout=sys.stderr) != 0:
+    status = subprocess.call([str(PYTHON), *install], cwd=str(ROOT), stdout=sys.stderr)
+    if status != 0:
+        if installed and status == 1:  # pip gave up by itself, so what worked before still does
+            receipt.write_text(installed, encoding="utf-8")
         sys.exit(
             "The install did not finish; pip says why above. "
             "Check your network connection, then run the same command again."
         )
-    receipt.write_text(extras, encoding="utf-8")
+    receipt.write_text(dependencies + "," + extras, encoding="utf-8")
     say("Installed. From now on the course starts at once and needs no network.")
+
+
+def fingerprint(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
 
 
 def python_runs() -> bool:

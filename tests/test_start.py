@@ -56,6 +56,15 @@ def test_the_test_tools_are_added_once_and_changed_dependencies_are_installed(st
     assert start.calls.count("pip") == 3
 
 
+def test_failing_to_add_the_test_tools_offline_leaves_the_course_working(start):
+    start.main([])
+    start.pip_status = 1
+    with pytest.raises(SystemExit):
+        start.main(["test"])
+    start.main([])
+    assert start.calls[3:] == ["pip", ["kmeans_teach", "lab"]]
+
+
 def test_an_old_python_is_explained(start, monkeypatch):
     ast.parse(SCRIPT.read_text(encoding="utf-8"), feature_version=(3, 5))
     monkeypatch.setattr(sys, "version_info", (3, 8, 10))
