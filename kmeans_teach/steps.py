@@ -37,7 +37,8 @@ def assign(points: ArrayLike, centroids: ArrayLike) -> Labels:
 
 def move(points: ArrayLike, labels: ArrayLike, centroids: ArrayLike) -> Centroids:
     """Move each centroid to the mean of its points. A centroid with no points stays."""
-    points, labels, moved = as_floats(points), np.asarray(labels), as_floats(centroids).copy()
+    points, labels = as_floats(points), as_labels(labels, points)
+    moved = as_floats(centroids).copy()
     for cluster in range(len(moved)):
         members = points[labels == cluster]
         if len(members) > 0:
@@ -53,7 +54,7 @@ def converged(old: ArrayLike, new: ArrayLike, tol: float = 0.0) -> bool:
 
 def inertia(points: ArrayLike, labels: ArrayLike, centroids: ArrayLike) -> float:
     """Add up the squared distance from each point to its own centroid."""
-    own_centroids = as_floats(centroids)[np.asarray(labels, dtype=int)]
+    own_centroids = as_floats(centroids)[as_labels(labels, points)]
     return float(((as_floats(points) - own_centroids) ** 2).sum())
 
 
@@ -75,3 +76,9 @@ def as_floats(rows: ArrayLike) -> NDArray[np.float64]:
     """Turn rows into floats, which neither wrap round nor round down. A flat list is one column."""
     array = np.asarray(rows, dtype=np.float64)
     return array[:, np.newaxis] if array.ndim == 1 else array
+
+
+def as_labels(labels: ArrayLike, points: Any) -> Labels:
+    if np.shape(labels) != (len(points),):
+        raise ValueError(f"labels has shape {np.shape(labels)}. Give one for each of the points.")
+    return np.asarray(labels, dtype=np.intp)

@@ -41,6 +41,12 @@ def test_centroids_of_another_width_are_refused():
         kt.assign([[0, 0]], [[1, 2, 3]])
 
 
+@pytest.mark.parametrize("step", [kt.move, kt.inertia])
+def test_too_few_labels_are_refused(step):
+    with pytest.raises(ValueError, match="one for each"):
+        step([1, 2], [0], [1])
+
+
 @given(problems())
 def test_assign_agrees_with_scipy_and_no_step_changes_its_arguments(problem):
     points, centroids = problem

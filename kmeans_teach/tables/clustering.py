@@ -101,7 +101,7 @@ class Clustering:
             share = size / len(self.run.points)
             lines += [
                 "",
-                _wrapped(f"Cluster {cluster}: {size:,} rows ({share:.0%}), {description}"),
+                _wrapped(f"Cluster {cluster}: {size:,} of the rows ({share:.0%}), {description}"),
             ]
             lines += [
                 _wrapped(", ".join(f"{name} {format_number(at)}" for name, at in centre), "    ")
@@ -136,8 +136,8 @@ def cluster_table(
     check_engine(engine, IN_MEMORY_ENGINES)
     if n_cluster is not None:
         whole_number(n_cluster, "n_cluster")
-    if isinstance(path_or_frame, pd.DataFrame):
-        table = table_from_frame(path_or_frame, **options)
+    if isinstance(path_or_frame, pd.DataFrame | pd.Series | np.ndarray):
+        table = table_from_frame(pd.DataFrame(path_or_frame), **options)
     else:
         table = read_table(path_or_frame, **options)
     if table.questions:

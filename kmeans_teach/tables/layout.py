@@ -21,6 +21,7 @@ class Layout:
     unnamed: set[str]  # columns whose names were made up
     shifted: np.ndarray  # True for a row with too many cells, which may be in the wrong columns
     notes: list[str]
+    has_header: bool = True
 
 
 def lay_out(path: Path, grid: Grid, header: bool | None, skip_rows: int) -> Layout:
@@ -38,8 +39,9 @@ def lay_out(path: Path, grid: Grid, header: bool | None, skip_rows: int) -> Layo
     top, has_header = _find_top(rows[:SAMPLE_LINES], numbers, notes, header)
     if top:
         notes.append(
-            f"Skipped {top} row{'s' * (top > 1)} above the table. If the table starts elsewhere, "
-            f"say so, as in {option('skip_rows', numbers[top] - 1)} with {option('header', True)}."
+            f"The table starts in row {numbers[top]}, and what is above it was skipped. "
+            f"To choose the start yourself, pass {option('skip_rows', numbers[top] - 1)}, or another count, with "
+            f"{option('header', True)}."
         )
     names = _header_cells(rows[top]) if has_header else []
     rows, numbers = rows[top + has_header :], numbers[top + has_header :]
@@ -59,7 +61,7 @@ def lay_out(path: Path, grid: Grid, header: bool | None, skip_rows: int) -> Layo
     kept = [at for at, name in enumerate(names) if name or not all(map(is_blank, cells[:, at]))]
     final, unnamed = unique_names([names[at] for at in kept], notes)
     frame = pd.DataFrame(cells[:, kept], pd.Index(numbers, name="row"), final, dtype=object)
-    return Layout(frame, unnamed, shifted, notes)
+    return Layout(frame, unnamed, shifted, notes, has_header)
 
 
 def unique_names(names: list[Any], notes: list[str]) -> tuple[list[Any], set[Any]]:
@@ -126,13 +128,22 @@ def _find_top(
             if _n_filled(rows[first]) < _n_filled(row) or numbers[at] > numbers[at - 1] + 1:
                 first = at + 1
             break
-    if first < len(rows) - 1 and _is_numeric_header(rows[first], rows[first + 1 :], numeric):
+    top = _find_header(rows[:first], numbers, numeric, usual_fill, width)
+    is_sure = (
+        top is not None
+        and numbers[first - 1] + 1 == numbers[first]
+        and _n_filled(rows[top]) >= width > 1
+    )
+    if (
+        not is_sure
+        and first < len(rows) - 1
+        and _is_numeric_header(rows[first], rows[first + 1 :], numeric)
+    ):
         notes.append(
             f"Row {numbers[first]} was taken as the header, though it holds numbers. "
             f"If it is data, pass {option('header', False)}."
         )
         return first, True
-    top = _find_header(rows[:first], numbers, numeric, usual_fill, width)
     if top is not None:
         return top, True
     while first and _n_datalike(rows[first - 1], numeric) and len(rows[first - 1]) >= width:
@@ -157,8 +168,11 @@ def _find_header(
     if not flaws:
         return None
     top = max(at for at in flaws if flaws[at] == min(flaws.values()))
-    has_row_above = top - 1 in flaws and numbers[top - 1] + 1 == numbers[top]
-    return top - (has_row_above and width > 1 and _is_units(above[top]))
+    while top - 1 in flaws and numbers[top - 1] + 1 == numbers[top] and width > 1:
+        if not _explains_the_header(above[top], above[top - 1]):
+            break
+        top -= 1
+    return top
 
 
 def _n_datalike(row: Row, numeric: list[int]) -> int:
@@ -166,29 +180,36 @@ def _n_datalike(row: Row, numeric: list[int]) -> int:
     return sum(is_number(cell) or is_missing(cell) for cell in cells)
 
 
-def _is_units(row: Row) -> bool:
+def _explains_the_header(row: Row, above: Row) -> bool:
+    """Recognise a row of units, or the rows of questions that survey tools put under the names."""
     units = {"cm", "mm", "m", "km", "g", "kg", "s", "min", "h", "%", "years", "°c", "$", "€"}
     cells = [str(cell).strip().casefold() for cell in row if not is_blank(cell)]
-    return sum(cell in units or cell[0] in "([" for cell in cells) > len(cells) / 2
+    if sum(cell in units or cell[0] in "([{" for cell in cells) > len(cells) / 2:
+        return True
+    are_short_names = len(above) == _n_filled(above) == len(cells) > 2
+    return (
+        are_short_names
+        and len("".join(cells)) > 1.5 * len("".join(map(str, above)))
+        and any("?" in cell for cell in cells)
+    )
 
 
 def _is_numeric_header(row: Row, below: list[Row], numeric: list[int]) -> bool:
-    """Recognise years as column names, and the 0, 1, 2 that pandas writes."""
+    """Recognise years as column names, and a series such as the 0, 1, 2 that pandas writes."""
     places = [at for at in numeric if at < len(row) and is_number(row[at])]
     if not all(str(row[at]).strip().removesuffix(".0").isdecimal() for at in places):
         return False
     names = np.array([float(row[at]) for at in places])
     cells = np.array([other[at] for other in below for at in places if at < len(other)], object)
     values = Numerals(cells).values(".")
-    if len(names) > 1 and np.array_equal(names, np.arange(len(names))):
-        return bool(np.mean(values % 1 > 0) > 0.5)
     steps = np.diff(names)
-    are_years = ((names >= 1500) & (names <= 2200)).all() and (all(steps > 0) or all(steps < 0))
+    is_regular = len(names) > 2 and len(set(steps)) == 1 and steps[0] != 0
+    if not ((names >= 1500) & (names <= 2200)).all():
+        return bool((is_regular or names.tolist() == [0, 1]) and np.mean(values % 1 > 0) > 0.5)
     has_words = any(not is_number(cell) and not is_missing(cell) for cell in row)
-    is_regular = len(names) > 2 and len(set(steps)) == 1
-    is_close = len(names) > 1 and np.abs(steps).max() <= 10
+    is_close = len(names) > 1 and 0 < np.abs(steps).max() <= 10
     looks_like_data = np.mean((values >= 1500) & (values <= 2200) & (values % 1 == 0)) > 0.3
-    return bool(are_years and (is_regular or ((is_close or has_words) and not looks_like_data)))
+    return bool(is_regular or ((is_close or has_words) and not looks_like_data))
 
 
 def _header_cells(row: Row) -> list[str]:

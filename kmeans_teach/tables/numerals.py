@@ -16,7 +16,7 @@ import numpy as np
 import pandas as pd
 
 MISSING_WORDS = {"", "na", "n/a", "n.a.", "nan", "null", "none", "missing", "unknown", "#n/a"}
-MISSING_WORDS |= {"?", "-", "--", "–", "—", ".", "..", "...", "<na>"}
+MISSING_WORDS |= {"?", "-", "--", "–", "—", ".", "..", "...", ":", "<na>"}
 OTHER_MARK = {".": ",", ",": "."}
 
 _NINES = str.maketrans("012345678０１２３４５６７８９．，－", "9" * 19 + ".,-")
@@ -27,7 +27,7 @@ _WIDE = {".": "．", ",": "，"}
 _DRESSED = re.compile(
     rf"(?P<before>\s*\(?[-+−–]?\s*{_CURRENCY}?\s*\(?[-+−–]?)"
     rf"(?P<digits>[.,]?9(?:[9.,{_SPACES}]*[9.,])?(?:[eE][-+]?9+)?)"
-    rf"(?P<after>\s*(?:%|{_CURRENCY}|{_UNIT})?\)?-?\s*)"
+    rf"(?P<after>\s*(?:%|{_CURRENCY}|{_UNIT})?\)?-?\s*(?:\[\w{{1,3}}\])*)"
 )
 _DIGITS = {
     mark: re.compile(
@@ -65,7 +65,7 @@ def _outline(nines: str) -> Outline | None:
     if not marks or n_minus > 1:
         return None
     separator = "".join(set(digits) & {".", ","}) if len(marks) == 2 else ""
-    unit = re.sub(r"[-+−–()\s]", "", dressing)
+    unit = re.sub(r"\[.*|[-+−–()\s]", "", dressing)  # a footnote mark is no unit
     sign = -1 if n_minus else 1
     return Outline((match["before"], match["after"]), sign, marks, separator, digits == "999", unit)
 

@@ -142,14 +142,24 @@ def _read_columns(layout: Layout, sep: str | None, decimal: str | None) -> list[
     numeric = [one for one in numerals.values() if one.counts.total() > len(one.cells) / 4]
     proven = {one.proven_mark for one in numeric} - {None}
     of_the_file = proven.pop() if len(proven) == 1 else None
-    columns, guessed = [], []
+    columns: list[Column] = []
+    guessed = []
     for name in progress(layout.cells.columns, "Reading numbers"):
         one = numerals.pop(name)
         mark = decimal or one.proven_mark or of_the_file
         values = one.values(mark or _likely_mark(one, sep) or ".")
+        is_unnamed = name in layout.unnamed or name == "Unnamed: 0"
+        holds_row_names = not columns and is_unnamed and layout.has_header
         units = sorted({outline.unit for outline in one.counts} - {""})
         column = Column(
-            name, one.cells, values, name in layout.unnamed, one.has_leading_zeros, units, set()
+            name,
+            one.cells,
+            values,
+            is_unnamed,
+            holds_row_names,
+            one.has_leading_zeros,
+            units,
+            set(),
         )
         columns.append(column)
         if not mark and one.doubtful and column.is_numeric:

@@ -14,6 +14,7 @@ from .numerals import is_missing
 
 _ID_WORDS = {"id", "uid", "uuid", "zip", "zipcode", "postcode", "phone", "rownames", "isbn"}
 _COUNTER_WORDS = {"no", "nr", "num", "number", "index", "idx", "row", "key", "code", "serial"}
+_COUNTER_WORDS |= {"subject", "participant", "respondent", "seqn", "fips"}
 _COUNTER_WORDS |= {"#", "№", "번호", "编号", "番号", "номер"}
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{1,2}:\d\d|\d{4}-\d\d$|\d+[ -][A-Za-z]{3}")
 
@@ -24,6 +25,7 @@ class Column:
     cells: np.ndarray
     values: np.ndarray  # NaN where a cell is not a number
     is_unnamed: bool
+    holds_row_names: bool  # the first column, unnamed beside named ones, as R and pandas write it
     has_leading_zeros: bool
     units: list[str]  # the currencies and units written beside its numbers
     missing_words: set[str]  # the user's own, beyond the usual ones
@@ -122,16 +124,17 @@ def _is_identifier(column: Column) -> bool:
     numbers, words = column.numbers, column.words
     if not column.is_whole:
         return False
-    if _ID_WORDS & {words[0], words[-1]}:
+    if words[0] == "id" or words[-1] == "id" or set() < set(words) - _COUNTER_WORDS <= _ID_WORDS:
         return True
     distinct = np.unique(numbers)
     if len(distinct) < 0.95 * len(numbers) or len(distinct) < 3:
         return False
     counts_up = distinct[-1] - distinct[0] < 1.05 * len(distinct)
-    is_nameless = column.is_unnamed or words[0] == "unnamed"
+    if column.holds_row_names:
+        return True
     same_length = len(f"{distinct[0]:.0f}") == len(f"{distinct[-1]:.0f}")
     is_sorted = bool((np.diff(numbers) >= 0).all())
-    if words[-1] in _COUNTER_WORDS or words[-1].endswith("id"):
+    if words[-1] in _COUNTER_WORDS or words[-1].endswith(("id", "nummer")):
         # "Price index" and "uric acid" are measures, so these names need more evidence.
         is_weak = (words[-1] == "index" and len(words) > 1) or words[-1].endswith("id")
         is_dense = distinct[-1] - distinct[0] < 2 * len(distinct)
@@ -143,7 +146,7 @@ def _is_identifier(column: Column) -> bool:
     if same_length and distinct[0] >= 1e11:
         return True  # a barcode or a timestamp
     starts_like_a_count = distinct[0] in (0, 1) or (distinct[0] > 100 and is_sorted)
-    return counts_up and starts_like_a_count and len(distinct) >= (4 if is_nameless else 10)
+    return counts_up and starts_like_a_count and len(distinct) >= (4 if column.is_unnamed else 10)
 
 
 def is_class_code(values: np.ndarray) -> bool:
@@ -153,18 +156,19 @@ def is_class_code(values: np.ndarray) -> bool:
     return is_short_run and not (distinct % 1).any() and len(values) >= 4 * len(distinct)
 
 
-def likely_missing_codes(values: np.ndarray) -> list[float]:
-    """Find a repeated value at either end that lies far outside the rest."""
+def likely_missing_codes(values: np.ndarray, lone: bool = False) -> list[float]:
+    """Find a value far outside the rest: a repeated one, or a lone one made of nines."""
     distinct, counts = np.unique(values, return_counts=True)
     codes = []
     for end, rest in (0, distinct[1:]), (-1, distinct[:-1]):
-        if counts[end] < 2 or len(rest) < 4:
+        is_nines = bool(re.fullmatch(r"(-9|-?99+)(\.9+)?", f"{distinct[end]:.15g}"))
+        if len(rest) < 4 or not (counts[end] == 1 and is_nines if lone else counts[end] > 1):
             continue
         code, gap = float(distinct[end]), np.abs(rest - distinct[end]).min()
         spread = values[values != code].std()
         if code < 0 <= rest[0] and code % 1 == 0:
             far = spread / 2 + 2 * np.median(np.diff(rest))
-        elif re.fullmatch(r"-?99+(\.9+)?", f"{code:.15g}"):
+        elif is_nines:
             far = 2 * spread
         else:
             far = 2 * np.ptp(rest)

@@ -78,6 +78,7 @@ class Selection:
                 f"Left out {self._rows(self.layout.shifted)}: too many cells, so some may be in "
                 "the wrong column. Look for a separator inside a name or number."
             )
+        self._drop_second_table()
         self._drop_totals()
         explained = ~self.used
         for column in self.measures:
@@ -123,6 +124,15 @@ class Selection:
                 f"if it is real, pass {option('real', [shown])}."
             )
         self.notes += self.questions
+        for name, column in values.items():
+            for code in (
+                set(likely_missing_codes(column, lone=True)) - codes - set(_as_numbers(real))
+            ):
+                row = self.layout.cells.index[self.used][column == code][0]
+                self.notes.append(
+                    f"{code:g} in row {row} of {name!r} is far outside the rest. If it means "
+                    f"'missing', pass {option('missing', [f'{code:g}'])}."
+                )
         coded = [name for name, column in values.items() if is_class_code(column)]
         if coded and not self.chosen_by_user:
             self.notes.append(
@@ -145,6 +155,24 @@ class Selection:
                 f"{self.source} has no numeric column to cluster; it needs a column of numbers "
                 "that vary and are no ID or date."
             )
+
+    def _drop_second_table(self) -> None:
+        """Rows under another header, after a gap, measure other things."""
+        rows = self.layout.cells.index
+        if rows.name != "row":
+            return
+        for at in sorted(set.intersection(*(set(column.typos) for column in self.measures))):
+            is_repeat = all(str(one.cells[at]).strip() == one.name for one in self.measures)
+            before = max(at - 2, 0)
+            follows_gap = at > 2 and rows[at] - rows[before] > at - before
+            if follows_gap and not is_repeat and at < len(rows) - 2 and len(self.measures) > 1:
+                self.used[at:] = False
+                self.notes.append(
+                    f"Row {rows[at]} looks like the header of another table, so the rows from "
+                    "there on are left out. To read them, "
+                    f"pass {option('skip_rows', int(rows[at]) - 1)}."
+                )
+                return
 
     def _drop_totals(self) -> None:
         """A last row that sums up the others would be clustered as one huge point."""

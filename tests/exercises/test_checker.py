@@ -1,4 +1,5 @@
 import random
+import sys
 import threading
 
 import numpy as np
@@ -79,6 +80,16 @@ def test_an_exception_is_shown_as_text_with_the_students_line():
     assert "<b>" not in feedback._repr_html_()
 
 
+def test_an_endless_loop_is_stopped(monkeypatch):
+    def converged(old, new):
+        while True:
+            pass
+
+    monkeypatch.setattr(trial, "PATIENCE_SECONDS", 0.2)
+    assert "was stopped" in kt.check(converged).message
+
+
+@pytest.mark.skipif(sys.version_info < (3, 11), reason="3.10 interrupts this only inside the try")
 def test_an_endless_loop_is_stopped_even_if_it_swallows_exceptions(monkeypatch, capsys):
     def assign(points, centroids):
         while True:

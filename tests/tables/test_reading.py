@@ -65,6 +65,10 @@ def columns_of(**columns):
         CLEAN.replace("\n", ",,\n,,,,\n"),
         CLEAN.replace("x", '"two\nlines, quoted"'),
         CLEAN.replace("name,", "").replace(",", " "),
+        CLEAN.replace("1200", "1200[a]"),
+        CLEAN + "\nTable 2\nname,c,d\np,5,6\nq,7,8\nr,9,1\n",
+        CLEAN.replace("b\n", "b\nWho are you?,How much?,How far?\n{1},{2},{3}\n", 1),
+        ",a,b\n40,1.5,1200\n7,-2,30\n19,4.25,7\n3,3,15\n",
         CLEAN + "Total,6.75,1252\n",
         "Sales, 2024\nby branch; all\n\n" + CLEAN,
         "Results,,\nYear,2024,\n,,\n" + CLEAN,
@@ -72,7 +76,7 @@ def columns_of(**columns):
         "Our big survey\n" + CLEAN.replace(",", " "),
         workbook(About=[["Read me"]], Data=[["Title"], [], ["a", "b"], *VALUES]),
     ],
-    ids=range(24),
+    ids=range(28),
 )
 def test_a_file_as_people_save_it_reads_like_a_clean_one(read, content):
     features = read(content).features
@@ -123,6 +127,17 @@ def test_headers_that_are_missing_numeric_or_repeated(read):
 def test_a_faulty_first_row_is_not_taken_for_the_header(read, first):
     table = read(CLEAN.replace("x,", f"{first}\nx,"))
     assert (list(table.frame), table.features.index[0]) == (["name", "a", "b"], 1)
+
+
+def test_numbers_make_a_header_only_where_there_is_no_other(read):
+    body = "1.5,2.5,3.7\n4.5,2.1,9.9\n"
+    assert list(read("400,450,500\n" + body).features) == ["400", "450", "500"]
+    assert len(read("a,b,c\n0,1,2\n" + body).features) == 3
+
+
+def test_a_lone_code_of_nines_is_noted_without_stopping(read):
+    table = read(columns_of(a=[3, 1, 99, 2, 5, 4, 3]))
+    assert ("99 in row 4" in notes(table), table.questions) == (True, [])
 
 
 def test_one_column(read):
