@@ -40,8 +40,8 @@ def lay_out(path: Path, grid: Grid, header: bool | None, skip_rows: int) -> Layo
     if top:
         notes.append(
             f"The table starts in row {numbers[top]}, and what is above it was skipped. "
-            f"To choose the start yourself, pass {option('skip_rows', numbers[top] - 1)}, or another count, with "
-            f"{option('header', True)}."
+            f"To choose the start yourself, pass {option('skip_rows', numbers[top] - 1)}, "
+            f"or another count, with {option('header', True)}."
         )
     names = _header_cells(rows[top]) if has_header else []
     rows, numbers = rows[top + has_header :], numbers[top + has_header :]
