@@ -34,7 +34,8 @@ def main(arguments: "list[str]") -> int:
         return 0
     if arguments[:1] == ["test"]:
         set_up(TEST_EXTRAS)
-        options = ["--nbval", "--nbval-current-env", "-n", "2", "--dist", "loadscope"]
+        options = ["--nbval", "--nbval-current-env", "--nbval-cell-timeout", "120"]
+        options += ["-n", "2", "--dist", "loadscope"]
         return run([str(PYTHON), "-m", "pytest", *options, *arguments[1:]], ROOT)
     set_up(COURSE_EXTRAS)
     if not arguments or arguments[0].startswith("-"):

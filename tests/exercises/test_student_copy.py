@@ -31,7 +31,7 @@ def test_an_untouched_copy_hides_the_solutions_and_runs_to_the_end(copies, lesso
         assert re.search(
             r'"""\n    # YOUR CODE HERE\n    raise NotImplementedError\(\)$', cell.source
         )
-    NotebookClient(notebook).execute(cwd=copies)
+    NotebookClient(notebook, timeout=120).execute(cwd=copies)
     shown = [
         output.get("data", {}).get("text/plain", "") for cell in code for output in cell.outputs
     ]

@@ -409,9 +409,11 @@ export class Player {
       this.root.classList.toggle("kt-dark", isDark);
       if (this.film) this.draw();
     };
+    // JupyterLab hides everything for a frame while it changes the theme.
+    const adaptSoon = () => requestAnimationFrame(() => requestAnimationFrame(adapt));
     prefersDark.addEventListener("change", adapt, { signal });
     addEventListener("resize", adapt, { signal });
-    this.observers = [new ResizeObserver(adapt), new MutationObserver(adapt)];
+    this.observers = [new ResizeObserver(adapt), new MutationObserver(adaptSoon)];
     this.observers[0].observe(this.find(".kt-stage"));
     this.observers[1].observe(document.body, { attributeFilter: ["data-jp-theme-light", "class"] });
   }
