@@ -107,11 +107,13 @@ def _cluster(options: argparse.Namespace) -> None:
         column, _, value = entry.rpartition("=")
         missing.setdefault(column or None, []).append(value)
     clustering = cluster_table(file, missing=missing, **settings)
-    print(clustering)
+    # The files come first, so that a reader who closes the pipe early does not lose them.
+    written = []
     for target, write in (output, clustering.save), (report, clustering.report):
         if target:
             write(target)
-            print(f"Wrote {target}")
+            written.append(f"Wrote {target}")
+    print("\n".join([repr(clustering), *written]))
 
 
 def _lab(arguments: list[str]) -> None:
