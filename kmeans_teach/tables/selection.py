@@ -35,17 +35,16 @@ class Selection:
             numbers, words = _as_numbers(as_list(codes)), {str(code) for code in as_list(codes)}
             target, counts = None if name is None else self._find(name).name, {}
             for at, column in enumerate(self.columns):
+                if not words or target not in (None, column.name):
+                    continue
                 is_code = np.isin(column.values, numbers)
-                if words and target in (None, column.name):
-                    values, all_words = (
-                        np.where(is_code, np.nan, column.values),
-                        words | column.missing_words,
-                    )
-                    self.columns[at] = replace(column, values=values, missing_words=all_words)
-                    self.columns[at].missing_words |= {
-                        str(cell).strip() for cell in column.cells[is_code]
-                    }
-                    counts[column.name] = int(is_code.sum())
+                spellings = {str(cell).strip() for cell in column.cells[is_code]}
+                self.columns[at] = replace(
+                    column,
+                    values=np.where(is_code, np.nan, column.values),
+                    missing_words=column.missing_words | words | spellings,
+                )
+                counts[column.name] = int(is_code.sum())
             if sum(counts.values()):
                 where = _listed(
                     [f"{count:,} in {name!r}" for name, count in counts.items() if count]
@@ -54,15 +53,23 @@ class Selection:
 
     def choose_columns(self, wanted: Any, exclude: Any) -> None:
         excluded = {self._find(name).name for name in as_list(exclude)}
-        if wanted is not None:
-            self.chosen_by_user = True
-            names = dict.fromkeys(self._find(name).name for name in as_list(wanted))
-            self.measures = [self._find(name) for name in names if name not in excluded]
-            for column in self.measures:
-                if not len(column.numbers):
-                    reason = reason_to_leave_out(column)
-                    raise ValueError(f"Cannot cluster on {column.name!r}: {reason}; leave it out.")
-        for column in self.columns if wanted is None else []:
+        self.chosen_by_user = wanted is not None
+        if self.chosen_by_user:
+            self._take_named(as_list(wanted), excluded)
+        else:
+            self._take_measures(excluded)
+        self._drop_constant(np.ones(len(self.used), dtype=bool))
+
+    def _take_named(self, names: list[Hashable], excluded: set[Hashable]) -> None:
+        named = {column.name: column for column in map(self._find, names)}
+        self.measures = [column for name, column in named.items() if name not in excluded]
+        for column in self.measures:
+            if not len(column.numbers):
+                reason = reason_to_leave_out(column)
+                raise ValueError(f"Cannot cluster on {column.name!r}: {reason}; leave it out.")
+
+    def _take_measures(self, excluded: set[Hashable]) -> None:
+        for column in self.columns:
             reason = "you excluded it" if column.name in excluded else reason_to_leave_out(column)
             if reason is None:
                 self.measures.append(column)
@@ -70,7 +77,6 @@ class Selection:
             self.notes.append(f"Left out {column.name!r}: {reason}.")
             if len(column.numbers) and column.name not in excluded:
                 self.notes[-1] += " To use it, list it in columns (--columns)."
-        self._drop_constant(np.ones(len(self.used), dtype=bool))
 
     def choose_rows(self) -> None:
         if self.layout.shifted.any():
@@ -112,7 +118,8 @@ class Selection:
     def raise_doubts(self, real: list[Any]) -> None:
         values = {column.name: column.values[self.used] for column in self.measures}
         codes = {code for column in values.values() for code in likely_missing_codes(column)}
-        for code in sorted(codes - set(_as_numbers(real))):
+        settled = set(_as_numbers(real))
+        for code in sorted(codes - settled):
             names = [
                 name for name, column in values.items() if code in (column.min(), column.max())
             ]
@@ -125,9 +132,7 @@ class Selection:
             )
         self.notes += self.questions
         for name, column in values.items():
-            for code in (
-                set(likely_missing_codes(column, lone=True)) - codes - set(_as_numbers(real))
-            ):
+            for code in set(likely_missing_codes(column, lone=True)) - codes - settled:
                 row = self.layout.cells.index[self.used][column == code][0]
                 self.notes.append(
                     f"{code:g} in row {row} of {name!r} is far outside the rest. If it means "
